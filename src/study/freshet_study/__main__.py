@@ -1,0 +1,3 @@
+from freshet_study.cli import main
+
+raise SystemExit(main())

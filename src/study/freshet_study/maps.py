@@ -1,0 +1,82 @@
+"""What the maps of a run show: the last depths and the maxima, on scales chosen from the data."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+
+from freshet_study import style
+from freshet_study.fields import Array, Fields
+from freshet_study.views import MapView, ProfileView, Scale, View
+
+DEPTH_COLOURS = LinearSegmentedColormap.from_list("depth", ["#a8e0f0", "#3fa9dc", "#1769aa", "#123c80", "#0b1a4a"])
+
+# Rain wets every cell. Water fades in between these shares of the depth scale, so that rivers stand out from the film.
+FADE = (0.004, 0.03)
+
+
+class Atlas:
+    """All maps of a run share one depth scale."""
+
+    def __init__(self, fields: Fields, gauges: dict[str, tuple[float, float]]) -> None:
+        self.fields = fields
+        self._gauges = gauges
+        self._is_profile = min(fields.bed.shape) == 1
+        self._time_unit = style.time_unit(float(fields.times.max(initial=0)))
+        # The maxima of a run that was killed are missing or stale.
+        self._deepest = fields.read("max_depth") if "max_depth" in fields else np.zeros_like(fields.bed)
+        if len(fields.times) > 0:
+            self._deepest = np.fmax(self._deepest, fields.depth(len(fields.times) - 1))
+        self._depth_scale = Scale("depth (m)", DEPTH_COLOURS, self._top_of(self._deepest), is_depth=True)
+
+    def figures(self) -> Iterator[tuple[str, Figure]]:
+        if len(self.fields.times) > 0:
+            view = self.depth_view()
+            self.show_frame(view, len(self.fields.times) - 1)
+            yield "depth", view.figure
+        if "max_depth" in self.fields:
+            yield "max_depth", self.greatest_depth()
+        if "max_speed" in self.fields:
+            speed = self.fields.read("max_speed")
+            top = self._top_of(speed * (self._opacity(self._deepest) > 0))
+            yield (
+                "max_speed",
+                self._over_flood("Greatest speed", speed, Scale("speed (m/s)", colormaps["magma_r"], top)),
+            )
+        if "arrival_time" in self.fields:
+            arrival = self.fields.read("arrival_time", np.fmin) / self._time_unit.size
+            latest = float(np.nan_to_num(arrival).max()) or 1.0
+            scale = Scale(f"time ({self._time_unit.symbol})", colormaps["viridis"], latest, open_ended=False)
+            yield "arrival_time", self._over_flood("Arrival of the water", arrival, scale)
+
+    def greatest_depth(self) -> Figure:
+        return self._over_flood("Greatest depth", self._deepest, self._depth_scale)
+
+    def depth_view(self) -> View:
+        return self._view(self._depth_scale)
+
+    def show_frame(self, view: View, frame: int) -> None:
+        depth = self.fields.depth(frame)
+        time = self.fields.times[frame] / self._time_unit.size
+        view.show(f"Depth at {time:.4g} {self._time_unit.symbol}", depth, self._opacity(depth))
+
+    def _view(self, scale: Scale) -> View:
+        if self._is_profile:
+            return ProfileView(self.fields, scale, self._deepest)
+        return MapView(self.fields, scale, self._gauges)
+
+    def _over_flood(self, title: str, values: Array, scale: Scale) -> Figure:
+        view = self._view(scale)
+        view.show(title, values, self._opacity(self._deepest))
+        return view.figure
+
+    def _opacity(self, depth: Array) -> Array:
+        return np.interp(np.nan_to_num(depth) / self._depth_scale.top, FADE, (0, 1))
+
+    def _top_of(self, values: Array) -> float:
+        """The end of a scale. A map passes over the few extremes, such as pits, that would leave all else pale."""
+        known = np.nan_to_num(values)
+        notable = known[known > max(known.max(), 0) / 1000]
+        return float(np.percentile(notable, 100 if self._is_profile else 99)) if notable.size else 1.0

@@ -1,0 +1,69 @@
+"""The look that all pictures share, and units that suit a flume as well as a catchment."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+INK = "#26323a"
+WATER = "#1769aa"
+GROUND = "#cdbf9f"
+MEASURED = "#d1572a"
+PALETTE = (WATER, MEASURED, "#2e9470", "#8c5aa8", "#d9a21b", "#56b4e9", "#7f6a55", "#d46a9f")
+
+
+@contextmanager
+def applied() -> Iterator[None]:
+    settings = {
+        "axes.edgecolor": "#8a949b",
+        "axes.formatter.limits": (-4, 7),
+        "axes.formatter.useoffset": False,
+        "axes.labelcolor": INK,
+        "axes.prop_cycle": matplotlib.cycler(color=PALETTE),
+        "axes.spines.right": False,
+        "axes.spines.top": False,
+        "axes.titlelocation": "left",
+        "axes.titlesize": 11,
+        "figure.constrained_layout.use": True,
+        "figure.dpi": 130,
+        "font.size": 9,
+        "grid.color": "#e6e9eb",
+        "legend.frameon": False,
+        "text.color": INK,
+        "text.parse_math": False,  # Names come from the user, and may hold dollar signs.
+        "xtick.color": INK,
+        "ytick.color": INK,
+    }
+    with matplotlib.rc_context(settings):
+        yield
+
+
+def panels(count: int, most_columns: int = 3) -> tuple[Figure, list[Axes]]:
+    """A figure of `count` charts in even rows."""
+    rows = math.ceil(count / most_columns)
+    columns = math.ceil(count / rows)
+    figure = Figure(figsize=(max(7.0, 4.0 * columns), 0.6 + 2.7 * rows))
+    charts = [figure.add_subplot(rows, columns, place + 1, axisbelow=True) for place in range(count)]
+    for axes in charts:
+        axes.grid()
+    return figure, charts
+
+
+@dataclass(frozen=True)
+class Unit:
+    symbol: str
+    size: float  # In seconds or metres.
+
+
+def time_unit(duration: float) -> Unit:
+    if duration >= 3 * 3600:
+        return Unit("h", 3600)
+    return Unit("min", 60) if duration >= 600 else Unit("s", 1)
+
+
+def length_unit(length: float) -> Unit:
+    return Unit("km", 1000) if length >= 5000 else Unit("m", 1)

@@ -1,0 +1,112 @@
+"""`freshet-study plot`: which pictures it makes of which results, and what it refuses."""
+
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from made_results import valley, write_fields, write_series
+from PIL import Image
+
+from freshet_study.cli import main
+
+MAPS = {"depth.png", "max_depth.png", "max_speed.png", "arrival_time.png", "animation.gif"}
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
+
+
+def plot(folder, *options):
+    assert main(["plot", str(folder), *map(str, options)]) == 0
+    return {path.name for path in (folder / "plots").glob("*")}
+
+
+def refusal(capsys, *arguments):
+    assert main(["plot", *map(str, arguments)]) == 2
+    return capsys.readouterr().err
+
+
+def test_the_installed_command_draws_a_real_run(freshet, tmp_path):
+    case = Path(__file__).parents[2] / "inputs/valley.yaml"
+    freshet("run", case, "--out", tmp_path, "--set", "time.end=100")
+    subprocess.run([freshet.path.with_name("freshet-study"), "plot", tmp_path], check=True)
+    assert {path.name for path in (tmp_path / "plots").iterdir()} == MAPS | {"gauges.png", "lines.png", "budget.png"}
+    with Image.open(tmp_path / "plots/animation.gif") as animation:
+        assert animation.n_frames == 3
+
+
+@pytest.mark.parametrize(
+    ("bed", "level"),
+    [
+        pytest.param(valley(40, 1).T, 1, id="one row"),
+        pytest.param(valley(40, 1), 1, id="one column"),
+        pytest.param(valley(1, 1), 1, id="one cell"),
+        pytest.param(valley(2, 600), 1, id="strip"),
+        pytest.param(np.zeros((8, 8)), -1, id="level and dry"),
+        pytest.param(np.where(np.eye(12), np.nan, valley(12, 12)), 1, id="no-data"),
+    ],
+)
+def test_odd_grids_are_drawn(tmp_path, bed, level):
+    write_fields(tmp_path, bed, level)
+    assert plot(tmp_path) == MAPS
+
+
+def test_one_frame_makes_no_animation(tmp_path):
+    write_fields(tmp_path, valley(8, 8), times=[0.0])
+    assert plot(tmp_path) == MAPS - {"animation.gif"}
+
+
+def test_series_are_drawn_without_fields(tmp_path, capsys):
+    write_series(tmp_path, gauges=["007", "NA", "a$_$b"], lines=["weir"])
+    assert plot(tmp_path) == {"gauges.png", "lines.png", "budget.png"}
+    assert "no maps" in capsys.readouterr().err
+
+
+def test_a_killed_run_is_drawn(tmp_path):
+    write_series(tmp_path)
+    (tmp_path / "summary.json").unlink()
+    with (tmp_path / "budget.csv").open("a") as budget:
+        budget.write("30,1e")
+    assert plot(tmp_path) == {"budget.png"}
+
+
+def test_out_names_the_folder(tmp_path):
+    write_series(tmp_path)
+    assert plot(tmp_path, "--out", tmp_path / "else/where") == set()
+    assert (tmp_path / "else/where/budget.png").exists()
+
+
+def test_a_folder_without_results_is_refused(tmp_path, capsys):
+    assert "is not a folder" in refusal(capsys, tmp_path / "missing")
+    assert "holds no results" in refusal(capsys, tmp_path)
+
+
+@pytest.mark.parametrize("name", ["fields.h5", "summary.json", "gauges.csv", "budget.csv"])
+def test_a_damaged_file_is_named(tmp_path, capsys, name):
+    write_series(tmp_path)
+    write_fields(tmp_path, valley(8, 8))
+    (tmp_path / name).write_text("not\nwhat it should be\n")
+    assert name in refusal(capsys, tmp_path)
+    assert not (tmp_path / "plots").exists()
+
+
+def test_an_unwritable_folder_is_refused(tmp_path, capsys):
+    write_series(tmp_path)
+    assert "--out" in refusal(capsys, tmp_path, "--out", tmp_path / "budget.csv/plots")
+
+
+@pytest.mark.parametrize(
+    ("gauges", "table", "words"),
+    [
+        ([], "time_s,a\n0,1\n", "has no gauges"),
+        (["a"], None, "cannot read"),
+        (["a"], "", "has no rows"),
+        (["a"], "time_s,b_m\n0,1\n", "none of the run's gauges (a)"),
+        (["a"], "time_s,a_m\n0,high\n", "'high'"),
+        (["a"], "time_s,gauge,height\n0,a,1\n", "no column 'level_m'"),
+    ],
+)
+def test_bad_measurements_are_refused(tmp_path, capsys, gauges, table, words):
+    write_series(tmp_path, gauges)
+    if table is not None:
+        (tmp_path / "measured.csv").write_text(table)
+    assert words in refusal(capsys, tmp_path, "--measured", tmp_path / "measured.csv")
