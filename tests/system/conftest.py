@@ -1,0 +1,17 @@
+import pytest
+
+pytest.register_assert_rewrite(f"{__package__}.results", f"{__package__}.workspace")
+
+from .workspace import Workspace  # noqa: E402 (its asserts explain themselves only if it is imported after the above)
+
+
+@pytest.fixture
+def work(freshet, tmp_path):
+    """An empty folder to write cases in and to run them from."""
+    return Workspace(freshet, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def module_work(freshet, tmp_path_factory):
+    """The same, for runs that several tests of a file read."""
+    return Workspace(freshet, tmp_path_factory.mktemp("module"))

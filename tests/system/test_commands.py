@@ -1,0 +1,179 @@
+"""The command line: check, info, verify, help, progress, overrides and the choice of threads."""
+
+import os
+import pty
+import re
+import socket
+
+import numpy as np
+import pytest
+
+from .all_physics import all_physics
+from .cases import basin, dam_break, formula
+from .results import contents
+from .workspace import assert_mentions, warnings_in
+
+CORES = sorted(os.sched_getaffinity(0))
+
+
+def on_cores(count):
+    if count > len(CORES):
+        pytest.skip(f"needs {count} cores")
+    return ["taskset", "--cpu-list", ",".join(map(str, CORES[:count]))]
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_help_lists_the_commands_once(work, ranks):
+    text = work.call("--help", ranks=ranks).stdout
+    assert_mentions(text, "run", "check", "info", "verify", "--version")
+    assert text.count("Usage") == 1
+
+
+def test_help_of_run_lists_its_options(work):
+    text = work.call("run", "--help").stdout
+    assert_mentions(text, "--out", "--set", "--overwrite", "--restart", "--max-wall", "--progress", "--kokkos-")
+
+
+def test_version_is_the_one_in_the_summary(work):
+    version = re.search(r"\d+\.\d+\.\d+", work.call("--version").stdout)[0]
+    assert work.run(basin()).summary["provenance"]["version"] == version
+
+
+@pytest.mark.parametrize(
+    ("arguments", "mention"),
+    [
+        ("", "--help"),
+        ("flood", "flood"),
+        ("run", "case"),
+        ("run nowhere.yaml", "nowhere.yaml"),
+        ("run .", "folder"),
+        ("run case.yaml extra.yaml", "extra.yaml"),
+        ("run case.yaml --overwite", "--overwite"),
+        ("run case.yaml --restart --overwrite", "--restart"),
+        ("run case.yaml --restart", "checkpoint"),
+        ("run case.yaml --progress loud", "loud"),
+        ("run case.yaml --max-wall soon", "H:MM:SS"),
+        ("run case.yaml --max-wall 1:30", "H:MM:SS"),
+        ("run case.yaml --set time.end", "time.end=600"),
+        ("run case.yaml --set time.ned=3", "--set time.ned"),
+        ("run case.yaml --set time.end=[", "YAML"),
+        ("run case.yaml --set domain.cells.2=4", "from 0"),
+        ("run case.yaml --kokkos-num-threads=many", "threads"),
+    ],
+)
+def test_bad_usage_is_explained(work, arguments, mention):
+    work.case_file(basin())
+    assert mention.lower() in work.error(*arguments.split()).lower()
+    assert contents(work.folder).keys() == {"case.yaml"}
+
+
+def test_bad_usage_is_explained_once_on_three_ranks(work):
+    assert_mentions(work.error("run", work.case_file(basin()), "--overwite", ranks=3), "--overwite")
+
+
+def test_set_replaces_adds_and_removes_keys_and_may_come_first(work):
+    case = dam_break(rain={"rate": 100}, boundaries=[{"side": "west", "type": "wall"}])
+    settings = ["rain=null", "boundaries.0.type=open", "friction.coefficient=0.03", "time.end=9", "time.end=3"]
+    work.call("run", *(word for setting in settings for word in ("--set", setting)), work.case_file(case))
+    summary = (work.folder / "results/case/summary.json").read_text()
+    written_out = dam_break(
+        boundaries=[{"side": "west", "type": "open"}], friction={"coefficient": 0.03}, time={"end": 3}
+    )
+    assert work.run(written_out).hash in summary
+
+
+def test_paths_are_relative_to_the_case_and_expand_variables(work):
+    (work.folder / "río grande/terrain").mkdir(parents=True)
+    work.write_grid("río grande/terrain/bed.asc", np.eye(3, 4))
+    case = work.write("río grande/case.yaml", "domain:\n  bed: ${SHELF}/bed.asc\ntime: {steps: 1}\n")
+    results = work.run(work.folder / case, environment={"SHELF": "terrain"}, out=work.folder / "río grande/a/b")
+    np.testing.assert_array_equal(results.fields["bed"], np.eye(3, 4))
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_check_describes_the_case_and_writes_nothing(work, ranks):
+    bed = np.zeros((30, 40))
+    bed[0, :7] = np.nan
+    case = work.case_file(
+        basin(40, 30, bed=work.write_grid("bed.asc", bed), rain={"rate": work.write("storm.csv", "0,0")})
+    )
+    before = contents(work.folder)
+    text = work.call("check", case, ranks=ranks).stdout
+    assert_mentions(text, "1193", "bed.asc", "storm.csv")
+    assert text.count("40 x 30") == 1
+    assert re.search(r"\d [kM]B", text)
+    assert contents(work.folder) == before
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "initial.depth={formula: 1 - x}",
+        "tuning.step.team_size=99999",
+        "boundaries=[{side: west, range: [50, 60], type: open}]",
+    ],
+)
+def test_check_finds_what_run_would_refuse(work, setting):
+    case = work.case_file(basin())
+    assert work.error("check", case, "--set", setting) == work.error("run", case, "--set", setting)
+
+
+def test_info_names_the_libraries_and_each_rank(work):
+    text = work.call("info", ranks=3).stdout
+    assert_mentions(text.lower(), "kokkos", "mpi", "hdf5", "gdal", "backend", "compiler")
+    assert text.count(socket.gethostname()) == 3
+
+
+@pytest.mark.parametrize(("ranks", "threads"), [(1, 2), (3, 1)])
+def test_verify_passes_and_writes_nothing(work, ranks, threads):
+    text = work.call("verify", ranks=ranks, threads=threads).stdout
+    assert re.search(r"\b(ok|pass)", text, re.IGNORECASE)
+    assert "fail" not in text.lower()
+    assert not contents(work.folder)
+
+
+def test_a_run_ends_with_its_timers_its_rate_and_where_the_results_are(work):
+    results = work.run(all_physics(work), ranks=2)
+    assert_mentions(results.log, results.folder, "solver::step", "min", "mean", "max", "GB/s", "cell updates")
+    assert results.log.count("solver::step") == 1
+
+
+@pytest.mark.parametrize(
+    ("mode", "shown", "redrawn"), [("none", False, False), ("lines", True, False), ("bar", True, True)]
+)
+def test_progress_goes_to_standard_error(work, mode, shown, redrawn):
+    log = work.folder / "log"
+    arguments = work.arguments(dam_break(), {"time.end": 1e7}, "out", ["--progress", mode, "--max-wall", "0:00:02"])
+    with log.open("wb") as stderr:
+        assert "%" not in work.call(*arguments, stderr=stderr).stdout.split("step")[0]
+    assert (b"%" in log.read_bytes(), b"\r" in log.read_bytes()) == (shown, redrawn)
+
+
+def test_a_terminal_gets_a_bar_with_time_rate_and_time_left(work):
+    screen, terminal = pty.openpty()
+    arguments = work.arguments(dam_break(), {"time.end": 1e7}, work.new_folder(), ["--max-wall", "0:02:00"])
+    shown = b""
+    with work.program.start(*arguments, stderr=terminal):
+        os.close(terminal)
+        while not re.search(rb"\r[^\r\n]*%[^\r\n]*left", shown):
+            shown += os.read(screen, 4096)
+    os.close(screen)
+    assert b"/s" in shown
+
+
+@pytest.mark.parametrize(
+    ("cores", "ranks", "threads", "warns"), [(1, 1, 1, False), (1, 3, 1, True), (1, 1, 2, True), (2, 2, 1, False)]
+)
+def test_one_warning_when_a_core_is_shared(work, cores, ranks, threads, warns):
+    results = work.run(basin(), wrapper=on_cores(cores), ranks=ranks, threads=threads)
+    assert ["share a core" in warning for warning in warnings_in(results.log)] == [True] * warns
+
+
+@pytest.mark.parametrize(
+    ("ranks", "flags", "threads"),
+    [(1, [], [2]), (2, [], [1, 1]), (3, [], [1, 1, 1]), (1, ["--kokkos-num-threads=3"], [3])],
+)
+def test_threads_default_to_a_share_of_the_cores(work, monkeypatch, ranks, flags, threads):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    results = work.run(basin(bed=formula("x")), wrapper=on_cores(2), ranks=ranks, threads=None, flags=flags)
+    assert [place["threads"] for place in results.summary["provenance"]["placements"]] == threads
