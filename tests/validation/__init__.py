@@ -1,0 +1,1 @@
+"""Freshet against exact solutions and measurements. `ci/validate` reports, and pytest asserts, the same figures."""
