@@ -1,0 +1,43 @@
+// The models that a case can choose from, with the names that it calls them by.
+#pragma once
+
+#include <array>
+#include <vector>
+
+namespace freshet {
+
+/// Rain and infiltration rates are given in mm/h.
+inline constexpr double mm_per_hour = 1e-3 / 3600;
+/// In mm/h.
+inline constexpr double heaviest_rain = 1e7;
+/// No height or depth is larger, in metres.
+inline constexpr double highest_ground = 1e5;
+
+enum class Flux { hllc, roe };
+inline constexpr std::array<const char*, 2> flux_names{"hllc", "roe"};
+
+enum class FrictionLaw { manning, darcy_weisbach, chezy };
+inline constexpr std::array<const char*, 3> friction_law_names{"manning", "darcy_weisbach", "chezy"};
+
+enum class BoundaryType { wall, open, periodic, critical, normal, depth, level, wave, discharge };
+inline constexpr std::array<const char*, 9> boundary_type_names{"wall",  "open",  "periodic", "critical", "normal",
+                                                                "depth", "level", "wave",     "discharge"};
+
+enum class SoilModel { constant, horton, green_ampt };
+inline constexpr std::array<const char*, 3> soil_model_names{"constant", "horton", "green_ampt"};
+
+struct SoilParameter {
+  const char* key;
+  double unit;  ///< in metres and seconds
+  double most;
+};
+
+inline std::vector<SoilParameter> parameters_of(SoilModel model) {
+  if (model == SoilModel::constant) return {{"rate", mm_per_hour, heaviest_rain}};
+  if (model == SoilModel::horton)
+    return {
+        {"initial_rate", mm_per_hour, heaviest_rain}, {"final_rate", mm_per_hour, heaviest_rain}, {"decay", 1, 1000}};
+  return {{"conductivity", mm_per_hour, heaviest_rain}, {"suction", 1, 100}, {"moisture_deficit", 1, 1}};
+}
+
+}  // namespace freshet

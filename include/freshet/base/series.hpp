@@ -1,0 +1,30 @@
+// A quantity that changes with time.
+#pragma once
+
+#include <limits>
+#include <vector>
+
+namespace freshet {
+
+inline constexpr double never = std::numeric_limits<double>::infinity();
+
+/// Rows in order of strictly increasing time. The first and last values hold outside them.
+struct Series {
+  struct Row {
+    double time = 0;
+    double value = 0;
+  };
+  std::vector<Row> rows{{0, 0}};
+
+  /// The value of the last row at or before `time`.
+  [[nodiscard]] double stepwise_at(double time) const;
+  /// The time of the first row after `time` with a new value, or `never`.
+  [[nodiscard]] double next_break(double time) const;
+
+  [[nodiscard]] double linear_at(double time) const;
+  /// Of the linear form, exactly, so that a hydrograph delivers its volume whatever the steps.
+  [[nodiscard]] double mean_over(double from, double to) const;
+  [[nodiscard]] double max_over(double from, double to) const;
+};
+
+}  // namespace freshet

@@ -1,0 +1,23 @@
+// Case files in, and out again with every default filled in.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "freshet/input/case.hpp"
+
+namespace freshet {
+
+/// Checks everything except the values inside fields; `read_bands` checks those.
+/// Each override has the form `dotted.key=value`. Throws InputError.
+Case read_case(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
+
+/// The same for text that is already in memory. `file` names it in messages and anchors its relative paths.
+Case parse_case(const std::string& text, const std::filesystem::path& file,
+                const std::vector<std::string>& overrides = {});
+
+/// The case as JSON, which is itself a valid case file.
+std::string resolved_case_json(const Case& flood);
+
+}  // namespace freshet

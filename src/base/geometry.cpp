@@ -1,0 +1,40 @@
+#include "freshet/base/geometry.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace freshet {
+
+Point Grid::centre(CellIndex cell) const {
+  return {origin.x + (static_cast<double>(cell.i) + 0.5) * cell_size,
+          origin.y + (static_cast<double>(cell.j) + 0.5) * cell_size};
+}
+
+std::optional<CellIndex> Grid::locate(Point point) const {
+  const double slack = 1e-6 * cell_size;
+  const double x = point.x - origin.x;
+  const double y = point.y - origin.y;
+  if (x < -slack || x > width() + slack || y < -slack || y > height() + slack) return std::nullopt;
+  return CellIndex{std::min(static_cast<Index>(y / cell_size), rows - 1),
+                   std::min(static_cast<Index>(x / cell_size), columns - 1)};
+}
+
+bool Grid::matches(const Grid& other) const {
+  const auto near = [&](double a, double b) { return std::abs(a - b) <= 0.01 * cell_size; };
+  return rows == other.rows && columns == other.columns && near(origin.x, other.origin.x) &&
+         near(origin.y, other.origin.y) && near(width(), other.width()) && near(height(), other.height());
+}
+
+std::string Grid::describe() const {
+  return fmt::format("{} x {} cells of {:.10g} m, x {:.10g} to {:.10g}, y {:.10g} to {:.10g}", columns, rows, cell_size,
+                     origin.x, origin.x + width(), origin.y, origin.y + height());
+}
+
+std::string Grid::describe(CellIndex cell) const {
+  const Point point = centre(cell);
+  return fmt::format("cell (column {}, row {}) at x = {:.10g}, y = {:.10g}", cell.i, cell.j, point.x, point.y);
+}
+
+}  // namespace freshet

@@ -1,0 +1,119 @@
+#include "freshet/input/case_file.hpp"
+
+#include <fmt/format.h>
+
+#include "sections.hpp"
+#include "text_file.hpp"
+
+namespace freshet {
+namespace {
+
+using detail::Entry;
+
+Initial read_initial(const Entry& entry, const Case& flood) {
+  entry.allow_keys({"level", "depth", "velocity"});
+  if (entry["level"].given() && entry["depth"].given())
+    entry["depth"].fail("level is given too", "Keep one of the two.");
+  Initial initial;
+  initial.water_is_level = entry["level"].given();
+  if (const Entry water = entry[initial.water_is_level ? "level" : "depth"]; water.given()) {
+    initial.water = detail::read_field(water, flood);
+  }
+  if (entry["velocity"].given()) {
+    const auto components = entry["velocity"].pair("[u, v]");
+    initial.velocity = {detail::read_field(components[0], flood), detail::read_field(components[1], flood)};
+  }
+  return initial;
+}
+
+std::optional<Friction> read_friction(const Entry& entry, const Case& flood) {
+  if (!entry.given()) return std::nullopt;
+  entry.allow_keys({"coefficient", "law"});
+  Friction friction;
+  if (entry["law"].given()) friction.law = entry["law"].choice<FrictionLaw>(friction_law_names);
+  friction.coefficient = detail::read_field(entry["coefficient"], flood);
+  return friction;
+}
+
+TimeControl read_time(const Entry& entry, const Grid& grid) {
+  entry.allow_keys({"end", "steps", "cfl", "min_step"});
+  TimeControl time;
+  if (entry["steps"].given()) time.steps = entry["steps"].whole_number(0, 1'000'000'000'000);
+  if (entry["end"].given() || !time.steps) time.end = entry["end"].number(detail::not_negative);
+  // Above 0.5 the scheme no longer keeps depths non-negative.
+  if (entry["cfl"].given()) time.cfl = entry["cfl"].number({.least = 0, .most = 0.5, .includes_least = false});
+  constexpr double faster_than_any_flood = 1e4;  // m/s
+  time.min_step = entry["min_step"].given() ? entry["min_step"].number(detail::positive)
+                                            : time.cfl * grid.cell_size / faster_than_any_flood;
+  return time;
+}
+
+Scheme read_scheme(const Entry& entry) {
+  entry.allow_keys({"precision", "flux", "order"});
+  Scheme scheme;
+  if (entry["flux"].given()) scheme.flux = entry["flux"].choice<Flux>(flux_names);
+  if (entry["order"].given()) scheme.order = static_cast<int>(entry["order"].whole_number(1, 2));
+  if (entry["precision"].given()) scheme.precision = entry["precision"].choice<Precision>(precision_names);
+  return scheme;
+}
+
+double read_interval(const Entry& entry, const TimeControl& time) {
+  const double interval = entry.number(detail::positive);
+  constexpr double most_samples = 1e8;
+  if (!time.steps && time.end.value_or(0) / interval > most_samples) {
+    entry.fail(fmt::format("this would write more than {:g} samples", most_samples),
+               "Give a longer interval, in seconds.");
+  }
+  return interval;
+}
+
+OutputControl read_output(const Entry& entry, const Case& flood) {
+  entry.allow_keys({"fields_every", "series_every", "checkpoint_every", "gauges", "lines", "arrival_depth"});
+  OutputControl output;
+  output.gauges = detail::read_gauges(entry["gauges"], flood.grid);
+  output.lines = detail::read_lines(entry["lines"]);
+  if (const Entry every = entry["fields_every"]; every.given()) {
+    output.fields = every.number(detail::not_negative) > 0;
+    if (output.fields) output.fields_every = read_interval(every, flood.time);
+  }
+  if (entry["series_every"].given()) {
+    output.series_every = read_interval(entry["series_every"], flood.time);
+  } else if (const double end = flood.time.end.value_or(0); end > 0 && output.gauges.size() + output.lines.size() > 0) {
+    output.series_every = end / 100;
+  }
+  if (const Entry every = entry["checkpoint_every"]; every.given() && every.number(detail::not_negative) > 0) {
+    output.checkpoint_every = every.number();
+  }
+  if (entry["arrival_depth"].given()) output.arrival_depth = entry["arrival_depth"].number(detail::not_negative);
+  return output;
+}
+
+}  // namespace
+
+Case parse_case(const std::string& text, const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  const Entry root = Entry::parse(text, file, overrides);
+  root.allow_keys({"domain", "initial", "friction", "rain", "infiltration", "boundaries", "sources", "time", "scheme",
+                   "output", "parallel", "tuning", "timers"});
+  Case flood;
+  flood.name = file.string();
+  detail::read_domain(root["domain"], flood);
+  flood.time = read_time(root["time"], flood.grid);
+  flood.initial = read_initial(root["initial"], flood);
+  flood.friction = read_friction(root["friction"], flood);
+  detail::read_rain(root["rain"], flood);
+  flood.infiltration = detail::read_infiltration(root["infiltration"], flood);
+  detail::read_boundaries(root["boundaries"], flood);
+  detail::read_sources(root["sources"], flood);
+  flood.scheme = read_scheme(root["scheme"]);
+  flood.output = read_output(root["output"], flood);
+  flood.parallel = detail::read_parallel(root["parallel"]);
+  flood.tuning = detail::read_tuning(root["tuning"]);
+  if (root["timers"].given()) flood.timers = root["timers"].choice<TimerMode>(timer_mode_names);
+  return flood;
+}
+
+Case read_case(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  return parse_case(detail::read_text_file(file), file, overrides);
+}
+
+}  // namespace freshet

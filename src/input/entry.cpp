@@ -1,0 +1,184 @@
+#include "entry.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <set>
+#include <utility>
+
+#include "freshet/base/error.hpp"
+#include "freshet/base/text.hpp"
+
+namespace freshet::detail {
+
+std::string Range::describe() const {
+  std::string text = "a number";
+  if (std::isfinite(least)) text += fmt::format(" {} {}", includes_least ? "of at least" : "above", least);
+  if (std::isfinite(most)) text += fmt::format("{} at most {}", std::isfinite(least) ? " and" : " of", most);
+  return text;
+}
+
+Entry::Entry(const YAML::Node& node, std::string key, int line, std::shared_ptr<const Document> document)
+    : node_(node), key_(std::move(key)), line_(line), document_(std::move(document)) {}
+
+Entry Entry::parse(const std::string& text, const std::filesystem::path& file,
+                   const std::vector<std::string>& overrides) {
+  std::vector<YAML::Node> documents;
+  try {
+    documents = YAML::LoadAll(text);
+  } catch (const YAML::Exception& error) {
+    throw InputError(fmt::format("{}:{}", file.string(), error.mark.line + 1), "this is not valid YAML: " + error.msg,
+                     "Check the brackets and quotes up to here, and indent with spaces.");
+  }
+  for (std::size_t n = 1; n < documents.size(); ++n) {
+    if (documents[n].IsNull()) continue;
+    throw InputError(fmt::format("{}:{}", file.string(), documents[n].Mark().line + 1),
+                     "a second YAML document starts here", "Keep one case to a file.");
+  }
+  if (documents.empty() || !documents.front().IsMap()) {
+    throw InputError(file.string() + ":1", "this is not a case file",
+                     "A case is YAML with at least the keys domain and time.");
+  }
+  YAML::Node root = documents.front();
+  auto document = std::make_shared<Document>(Document{file, {}});
+  for (const std::string& assignment : overrides) document->overridden_keys.push_back(apply_override(root, assignment));
+  return {root, "", 0, document};
+}
+
+Entry Entry::child(const YAML::Node& node, const std::string& name, const YAML::Mark& mark) const {
+  return {node, key_.empty() ? name : key_ + "." + name, mark.is_null() ? line_ : mark.line + 1, document_};
+}
+
+bool Entry::is_overridden() const {
+  return std::any_of(document_->overridden_keys.begin(), document_->overridden_keys.end(), [&](const std::string& key) {
+    const bool made_by_override = line_ == 0 && key.starts_with(key_ + ".");
+    return (key_ + ".").starts_with(key + ".") || made_by_override;
+  });
+}
+
+std::string Entry::place() const {
+  std::string where = document_->file.string();
+  if (is_overridden()) return fmt::format("{}: --set {}", where, key_);
+  if (line_ > 0) where += fmt::format(":{}", line_);
+  return key_.empty() ? where : where + ": " + key_;
+}
+
+void Entry::fail(const std::string& problem, const std::string& cure) const {
+  throw InputError(place(), problem, cure);
+}
+
+void Entry::expected(const std::string& wanted) const {
+  if (!given()) fail("this is missing", "Give " + wanted + ".");
+  const std::string found = is_map()    ? "a map"
+                            : is_list() ? fmt::format("a list of {}", node_.size())
+                                        : in_quotes(node_.Scalar());
+  fail(found + " will not do here", "Give " + wanted + ".");
+}
+
+bool Entry::is_number() const { return node_.IsScalar() && parse_number(trimmed(node_.Scalar())).has_value(); }
+
+void Entry::allow_keys(const std::vector<std::string>& keys) const {
+  if (!given()) return;
+  if (!is_map()) expected(fmt::format("a map of keys and values, such as {{{}: ...}}", keys.front()));
+  std::set<std::string> seen;
+  for (const auto& item : node_) {
+    const std::string name = item.first.Scalar();
+    const Entry entry = child(item.second, name, item.first.Mark());
+    if (std::find(keys.begin(), keys.end(), name) == keys.end())
+      entry.fail("unknown key " + in_quotes(name), suggest(name, keys));
+    if (!seen.insert(name).second) entry.fail("this key is given twice", "Remove one.");
+  }
+}
+
+Entry Entry::operator[](const std::string& key) const {
+  if (is_map()) {
+    for (const auto& item : node_) {
+      if (item.first.Scalar() == key) return child(item.second, key, item.first.Mark());
+    }
+  }
+  return child(YAML::Node(), key, YAML::Mark::null_mark());
+}
+
+std::vector<std::string> Entry::keys() const {
+  std::vector<std::string> names;
+  if (!is_map()) return names;
+  for (const auto& item : node_) names.push_back(item.first.Scalar());
+  return names;
+}
+
+std::vector<Entry> Entry::items() const {
+  std::vector<Entry> entries;
+  if (!given()) return entries;
+  if (!is_list()) expected("a list");
+  for (const auto& item : node_) entries.push_back(child(item, std::to_string(entries.size()), item.Mark()));
+  return entries;
+}
+
+std::array<Entry, 2> Entry::pair(const std::string& example) const {
+  if (!is_list() || node_.size() != 2) expected("a list of two, " + example);
+  const std::vector<Entry> both = items();
+  return {both[0], both[1]};
+}
+
+double Entry::number(Range range) const {
+  const auto value = node_.IsScalar() ? parse_number(trimmed(node_.Scalar())) : std::nullopt;
+  if (!value || !std::isfinite(*value)) expected(range.describe());
+  if (!range.contains(*value)) fail(node_.Scalar() + " is out of range", "Give " + range.describe() + ".");
+  return *value;
+}
+
+Index Entry::whole_number(Index least, Index most) const {
+  const std::string wanted =
+      least == most ? std::to_string(least) : fmt::format("a whole number from {} to {}", least, most);
+  if (!is_number() || number() != std::floor(number())) expected(wanted);
+  const double value = number();
+  if (value < static_cast<double>(least) || value > static_cast<double>(most)) {
+    fail(node_.Scalar() + " is out of range", "Give " + wanted + ".");
+  }
+  return static_cast<Index>(value);
+}
+
+Point Entry::point() const {
+  const auto coordinates = pair("[x, y]");
+  return {coordinates[0].number(), coordinates[1].number()};
+}
+
+std::string Entry::text() const {
+  if (!node_.IsScalar() || node_.Scalar().empty()) expected("some text");
+  return node_.Scalar();
+}
+
+std::size_t Entry::index_among(const std::vector<std::string>& names) const {
+  if (!node_.IsScalar()) expected(fmt::format("one of {}", fmt::join(names, ", ")));
+  const auto found = std::find(names.begin(), names.end(), lower_case(trimmed(node_.Scalar())));
+  if (found == names.end()) fail("unknown value " + in_quotes(node_.Scalar()), suggest(node_.Scalar(), names));
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+std::filesystem::path Entry::file() const {
+  std::string name = text();
+  for (std::size_t start = name.find("${"); start != std::string::npos; start = name.find("${", start)) {
+    const std::size_t end = name.find('}', start);
+    if (end == std::string::npos) fail("'${' is never closed", "Write ${VARIABLE}.");
+    const std::string variable = name.substr(start + 2, end - start - 2);
+    const char* const value = std::getenv(variable.c_str());
+    if (value == nullptr) {
+      fail(fmt::format("the environment variable {} is not set", variable),
+           fmt::format("Set it: export {}=FOLDER", variable));
+    }
+    name.replace(start, end + 1 - start, value);
+    start += std::string_view(value).size();
+  }
+  std::error_code ignored;
+  std::filesystem::path path = document_->file.parent_path() / name;
+  if (std::filesystem::exists(path, ignored)) return path;
+  // The shell completes names from the working folder.
+  if (is_overridden() && std::filesystem::exists(name, ignored)) return name;
+  fail(fmt::format("there is no file {}", path.string()),
+       "Paths are relative to the case file. A number has no unit and a decimal point; a formula is written {formula: "
+       "\"...\"}.");
+}
+
+}  // namespace freshet::detail

@@ -1,0 +1,96 @@
+// A value in a case file that knows its key and line, so that every complaint about it can name them.
+#pragma once
+
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <limits>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "freshet/base/geometry.hpp"
+
+namespace freshet::detail {
+
+struct Range {
+  double least = -std::numeric_limits<double>::infinity();
+  double most = std::numeric_limits<double>::infinity();
+  bool includes_least = true;
+
+  [[nodiscard]] bool contains(double value) const {
+    return (includes_least ? value >= least : value > least) && value <= most;
+  }
+  /// As in "a number above 0".
+  [[nodiscard]] std::string describe() const;
+};
+inline constexpr Range not_negative{.least = 0};
+inline constexpr Range positive{.least = 0, .includes_least = false};
+
+class Entry {
+ public:
+  /// The top of a document, with `dotted.key=value` overrides applied.
+  static Entry parse(const std::string& text, const std::filesystem::path& file,
+                     const std::vector<std::string>& overrides);
+
+  Entry(const Entry&) = default;
+  Entry& operator=(const Entry&) = delete;  // assigning a YAML::Node would rewrite the document
+
+  /// False for a key that is missing or null.
+  [[nodiscard]] bool given() const { return !node_.IsNull(); }
+  [[nodiscard]] bool is_map() const { return node_.IsMap(); }
+  [[nodiscard]] bool is_list() const { return node_.IsSequence(); }
+  [[nodiscard]] bool is_text() const { return node_.IsScalar() && !is_number(); }
+  [[nodiscard]] bool is_number() const;
+
+  /// Requires a map (or nothing) with no keys but these, and none twice.
+  void allow_keys(const std::vector<std::string>& keys) const;
+  Entry operator[](const std::string& key) const;
+  /// Empty unless this is a map.
+  [[nodiscard]] std::vector<std::string> keys() const;
+  /// Nothing counts as an empty list.
+  [[nodiscard]] std::vector<Entry> items() const;
+  /// A list of two, such as `example`.
+  [[nodiscard]] std::array<Entry, 2> pair(const std::string& example) const;
+
+  [[nodiscard]] double number(Range range = {}) const;
+  [[nodiscard]] Index whole_number(Index least, Index most) const;
+  [[nodiscard]] Point point() const;
+  [[nodiscard]] std::string text() const;
+  /// An existing file, with `${VARIABLE}` expanded and relative to the case file.
+  [[nodiscard]] std::filesystem::path file() const;
+
+  template <class Enum, std::size_t count>
+  [[nodiscard]] Enum choice(const std::array<const char*, count>& names) const {
+    return static_cast<Enum>(index_among({names.begin(), names.end()}));
+  }
+
+  /// The file, line and key.
+  [[nodiscard]] std::string place() const;
+  [[noreturn]] void fail(const std::string& problem, const std::string& cure) const;
+  /// Fails because the entry is missing, or is not `wanted`.
+  [[noreturn]] void expected(const std::string& wanted) const;
+
+ private:
+  struct Document {
+    std::filesystem::path file;
+    std::vector<std::string> overridden_keys;
+  };
+
+  Entry(const YAML::Node& node, std::string key, int line, std::shared_ptr<const Document> document);
+  [[nodiscard]] Entry child(const YAML::Node& node, const std::string& name, const YAML::Mark& mark) const;
+  [[nodiscard]] bool is_overridden() const;
+  [[nodiscard]] std::size_t index_among(const std::vector<std::string>& names) const;
+
+  YAML::Node node_;
+  std::string key_;
+  int line_;  // of the nearest enclosing entry, if this one is missing; 0 if there is none
+  std::shared_ptr<const Document> document_;
+};
+
+/// Applies one `dotted.key=value` to a document, and returns the key.
+std::string apply_override(YAML::Node& root, const std::string& assignment);
+
+}  // namespace freshet::detail

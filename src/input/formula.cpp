@@ -1,0 +1,72 @@
+#include "formula.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <utility>
+
+#include "freshet/base/error.hpp"
+#include "freshet/base/text.hpp"
+
+namespace freshet::detail {
+namespace {
+
+/// Not NaN, so that a slip such as sqrt(-1) is reported rather than turned into a wall.
+constexpr double no_data = std::numeric_limits<double>::lowest();
+
+/// muParser would take the `=` of `x = 5 ? 1 : 0` as an assignment.
+bool has_lone_equals_sign(const std::string& text) {
+  for (std::size_t at = text.find('='); at != std::string::npos; at = text.find('=', at + 1)) {
+    const bool ends_comparison = at > 0 && std::string_view("<>!=").find(text[at - 1]) != std::string_view::npos;
+    if (!ends_comparison && text[at + 1] != '=') return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+FormulaField::FormulaField(const Formula& formula, std::string place, Grid grid, bool sees_bed)
+    : place_(std::move(place)), grid_(std::move(grid)) {
+  const std::string subject = "the formula " + in_quotes(formula.text);
+  if (has_lone_equals_sign(formula.text)) throw InputError(place_, subject + " has a lone '='", "Compare with '=='.");
+  try {
+    parser_.DefineVar("x", &centre_.x);
+    parser_.DefineVar("y", &centre_.y);
+    if (sees_bed) parser_.DefineVar("z", &bed_);
+    parser_.DefineConst("lx", grid_.width());
+    parser_.DefineConst("ly", grid_.height());
+    parser_.DefineConst("nodata", no_data);
+    parser_.DefineConst("pi", std::numbers::pi);
+    parser_.DefineConst("_pi", std::numbers::pi);  // muParser's own has only 13 digits under GCC
+    parser_.SetExpr(formula.text);
+    parser_.Eval();
+  } catch (const mu::ParserError& error) {
+    throw InputError(place_, fmt::format("{} cannot be read ({})", subject, error.GetMsg()),
+                     fmt::format("Use muParser syntax with x, y, {}lx, ly and pi.", sees_bed ? "z, " : ""));
+  }
+  if (parser_.GetNumResults() != 1) {
+    throw InputError(place_, subject + " gives several values", "Write decimals with a point, not a comma.");
+  }
+}
+
+void FormulaField::read(const Box& window, std::span<const double> bed, std::span<double> values) {
+  for (Index j = window.first_row; j < window.end_row(); ++j) {
+    for (Index i = window.first_column; i < window.end_column(); ++i) {
+      const Index offset = window.offset_of({j, i});
+      centre_ = grid_.centre({j, i});
+      bed_ = bed.empty() ? 0 : bed[offset];
+      const double value = std::isnan(bed_) ? no_data : parser_.Eval();
+      if (!std::isfinite(value)) {
+        throw InputError(
+            place_,
+            fmt::format("the formula gives {} in {}", std::isnan(value) ? "NaN" : "infinity", grid_.describe({j, i})),
+            "Make it finite everywhere, or give nodata there.");
+      }
+      values[offset] = value == no_data ? std::numeric_limits<double>::quiet_NaN() : value;
+    }
+  }
+}
+
+}  // namespace freshet::detail

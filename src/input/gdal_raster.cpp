@@ -1,0 +1,119 @@
+// GeoTIFF and every other raster format, through GDAL.
+#include <fmt/format.h>
+#include <gdal.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "freshet/base/error.hpp"
+#include "raster_formats.hpp"
+
+namespace freshet {
+namespace {
+
+struct CloseDataset {
+  void operator()(GDALDatasetH dataset) const { GDALClose(dataset); }
+};
+
+/// Keeps GDAL from printing on every rank; its last message goes into our own error.
+struct QuietGdal {
+  QuietGdal() {
+    CPLPushErrorHandler(CPLQuietErrorHandler);
+    CPLErrorReset();
+  }
+  ~QuietGdal() { CPLPopErrorHandler(); }
+  QuietGdal(const QuietGdal&) = delete;
+  QuietGdal& operator=(const QuietGdal&) = delete;
+};
+
+class GdalRaster final : public Raster {
+ public:
+  explicit GdalRaster(const std::filesystem::path& file) : file_(file.string()) {
+    const QuietGdal quiet;
+    if (GDALGetDriverCount() == 0) {
+      GDALAllRegister();
+      GDALSetCacheMax64(GIntBig{64} << 20);  // the default is a share of the node's memory, on every rank
+    }
+    dataset_.reset(GDALOpenEx(file_.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, nullptr, nullptr, nullptr));
+    if (!dataset_) {
+      throw InputError(file_, fmt::format("it cannot be opened as a raster ({})", CPLGetLastErrorMsg()),
+                       "Give a whole GeoTIFF or ESRI ASCII grid.");
+    }
+    if (const int bands = GDALGetRasterCount(dataset_.get()); bands != 1) {
+      throw InputError(file_, fmt::format("it has {} bands", bands),
+                       fmt::format("Pick one: gdal_translate -b 1 {} band.tif", file_));
+    }
+    band_ = GDALGetRasterBand(dataset_.get(), 1);
+    read_geometry();
+  }
+
+  [[nodiscard]] const Grid& grid() const override { return grid_; }
+
+  void read(const Box& window, std::span<double> values) override {
+    const QuietGdal quiet;
+    const auto columns = static_cast<int>(window.columns);
+    const auto rows = static_cast<int>(window.rows);
+    const auto first_line = static_cast<int>(north_up_ ? grid_.rows - window.end_row() : window.first_row);
+    const GSpacing line_bytes = window.columns * GSpacing{sizeof(double)};
+    double* const first_stored = north_up_ ? values.last(window.columns).data() : values.data();
+    if (GDALRasterIOEx(band_, GF_Read, static_cast<int>(window.first_column), first_line, columns, rows, first_stored,
+                       columns, rows, GDT_Float64, 0, north_up_ ? -line_bytes : line_bytes, nullptr) != CE_None) {
+      throw InputError(file_, fmt::format("its values cannot be read ({})", CPLGetLastErrorMsg()),
+                       "It is truncated or damaged: copy it again.");
+    }
+    const double marker = no_data_marker();
+    const double scale = GDALGetRasterScale(band_, nullptr);
+    const double offset = GDALGetRasterOffset(band_, nullptr);
+    for (double& value : values) {
+      value = detail::is_no_data(value, marker) ? std::numeric_limits<double>::quiet_NaN() : value * scale + offset;
+    }
+  }
+
+ private:
+  void read_geometry() {
+    std::array<double, 6> transform{};
+    if (GDALGetGeoTransform(dataset_.get(), transform.data()) != CE_None) {
+      throw InputError(file_, "it does not say where it lies or how large its cells are",
+                       fmt::format("Place it: gdal_translate -a_ullr WEST NORTH EAST SOUTH {} placed.tif", file_));
+    }
+    const auto [x, width, row_rotation, y, column_rotation, height] = transform;
+    if (row_rotation != 0 || column_rotation != 0 || width <= 0) {
+      throw InputError(file_, "it is rotated or mirrored",
+                       fmt::format("Turn it north up: gdalwarp -r bilinear {} north_up.tif", file_));
+    }
+    north_up_ = height < 0;
+    grid_.columns = GDALGetRasterXSize(dataset_.get());
+    grid_.rows = GDALGetRasterYSize(dataset_.get());
+    grid_.cell_size = detail::square_cell_size(file_, width, std::abs(height));
+    grid_.origin = {x, std::min(y, y + height * static_cast<double>(grid_.rows))};
+    grid_.crs_wkt = GDALGetProjectionRef(dataset_.get());
+  }
+
+  /// In the file's own precision.
+  [[nodiscard]] double no_data_marker() const {
+    int has_marker = 0;
+    const double marker = GDALGetRasterNoDataValue(band_, &has_marker);
+    if (has_marker == 0) return std::numeric_limits<double>::quiet_NaN();
+    return GDALGetRasterDataType(band_) == GDT_Float32
+               ? GDALAdjustValueToDataType(GDT_Float32, marker, nullptr, nullptr)
+               : marker;
+  }
+
+  std::string file_;
+  std::unique_ptr<void, CloseDataset> dataset_;
+  GDALRasterBandH band_ = nullptr;
+  Grid grid_;
+  bool north_up_ = true;
+};
+
+}  // namespace
+
+std::unique_ptr<Raster> detail::open_with_gdal(const std::filesystem::path& file) {
+  return std::make_unique<GdalRaster>(file);
+}
+
+std::string gdal_version() { return GDALVersionInfo("RELEASE_NAME"); }
+
+}  // namespace freshet

@@ -1,0 +1,144 @@
+#include "rain_grid.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "freshet/base/error.hpp"
+#include "freshet/base/text.hpp"
+
+namespace freshet::detail {
+
+GriddedRain::GriddedRain(const RainGrid& source, const Grid& grid, const Box& window) : source_(source) {
+  try {
+    file_ = hdf5::open_to_read(source.file);
+    variable_ = open_variable(source.variable);
+    const hdf5::Shape shape = hdf5::shape_of(variable_);
+    if (shape.size() != 3 || std::count(shape.begin(), shape.end(), 0) > 0) {
+      fail(in_quotes(source.variable) + " is empty or not shaped (time, y, x)",
+           "Name another with rain.variable, or reshape it.");
+    }
+    std::vector<double> ys(grid.rows);
+    std::vector<double> xs(grid.columns);
+    for (Index j = 0; j < grid.rows; ++j) ys[j] = grid.centre({j, 0}).y;
+    for (Index i = 0; i < grid.columns; ++i) xs[i] = grid.centre({0, i}).x;
+    read_times(static_cast<Index>(shape[0]));
+    pixel_rows_ = find_pixels("y", static_cast<Index>(shape[1]), ys);
+    pixel_columns_ = find_pixels("x", static_cast<Index>(shape[2]), xs);
+    read_encoding();
+  } catch (const hdf5::Failure& failure) {
+    fail(failure.what(), "Give a whole HDF5 or netCDF-4 file; nccopy -k nc4 converts classic netCDF.");
+  }
+  const auto [south, north] = std::minmax(pixel_rows_[window.first_row], pixel_rows_[window.end_row() - 1]);
+  const auto [west, east] = std::minmax(pixel_columns_[window.first_column], pixel_columns_[window.end_column() - 1]);
+  pixels_ = {south, west, north + 1 - south, east + 1 - west};
+}
+
+void GriddedRain::fail(const std::string& problem, const std::string& cure) const {
+  throw InputError(source_.place + ": " + source_.file.string(), problem, cure);
+}
+
+hdf5::Handle GriddedRain::open_variable(const std::string& name) const {
+  if (!hdf5::contains(file_, name)) {
+    fail("there is no variable " + in_quotes(name),
+         "It needs time, y, x and the one named by rain.variable. " + suggest(name, hdf5::names_in(file_)));
+  }
+  return hdf5::open_dataset(file_, name);
+}
+
+std::vector<double> GriddedRain::read_axis(const std::string& name, Index length) const {
+  const hdf5::Handle axis = open_variable(name);
+  if (hdf5::shape_of(axis) != hdf5::Shape{static_cast<hsize_t>(length)}) {
+    fail(fmt::format("{} does not list the {} values that the rain has along that axis", name, length),
+         "Shape the rain (time, y, x).");
+  }
+  std::vector<double> values = hdf5::read_all<double>(axis);
+  const bool descends = name != "time" && values.back() < values.front();
+  const auto out_of_order = [&](double a, double b) { return !(descends ? b < a : a < b); };
+  if (!std::isfinite(values.front() + values.back()) ||
+      std::adjacent_find(values.begin(), values.end(), out_of_order) != values.end()) {
+    fail(fmt::format("the values of {} are not in order", name), "Sort them, with each value once.");
+  }
+  return values;
+}
+
+std::vector<Index> GriddedRain::find_pixels(const std::string& name, Index length,
+                                            const std::vector<double>& centres) const {
+  std::vector<double> axis = read_axis(name, length);
+  const bool descends = axis.back() < axis.front();
+  if (descends) std::reverse(axis.begin(), axis.end());
+  if (length > 1) {
+    const double low = axis[0] - (axis[1] - axis[0]) / 2;
+    const double high = axis.back() + (axis.back() - axis[length - 2]) / 2;
+    if (centres.front() < low || centres.back() > high) {
+      fail(fmt::format("its pixels cover {} from {} to {}, but the cells' centres run from {} to {}", name, low, high,
+                       centres.front(), centres.back()),
+           "Give rain that covers the domain, in the bed's coordinates.");
+    }
+  }
+  std::vector<Index> pixels;
+  Index pixel = 0;
+  for (const double centre : centres) {
+    while (pixel + 1 < length && centre >= (axis[pixel] + axis[pixel + 1]) / 2) ++pixel;
+    pixels.push_back(descends ? length - 1 - pixel : pixel);
+  }
+  return pixels;
+}
+
+void GriddedRain::read_times(Index length) {
+  times_ = read_axis("time", length);
+  const std::string units = lower_case(hdf5::text_attribute(open_variable("time"), "units").value_or("s"));
+  const std::map<std::string, double> seconds_in{{"s", 1},        {"sec", 1},  {"seconds", 1},  {"min", 60},
+                                                 {"minutes", 60}, {"h", 3600}, {"hours", 3600}, {"days", 86400}};
+  const auto unit = seconds_in.find(units.substr(0, units.find(' ')));
+  if (unit == seconds_in.end())
+    fail("time has the unknown units " + in_quotes(units), "Give seconds, minutes, hours or days.");
+  for (double& time : times_) time = (time - source_.start) * unit->second;
+}
+
+void GriddedRain::read_encoding() {
+  const std::string units = lower_case(hdf5::text_attribute(variable_, "units").value_or("mm/h"));
+  const std::map<std::string, double> mm_per_hour_in{{"mm/h", 1},          {"mm/hr", 1},   {"mm h-1", 1},
+                                                     {"mm hr-1", 1},       {"mm/s", 3600}, {"mm s-1", 3600},
+                                                     {"kg m-2 s-1", 3600}, {"m/s", 3.6e6}, {"m s-1", 3.6e6}};
+  const auto unit = mm_per_hour_in.find(units);
+  if (unit == mm_per_hour_in.end())
+    fail("the rain has the unknown units " + in_quotes(units), "Give a rate in mm/h, mm/s, kg m-2 s-1 or m/s.");
+  scale_ = hdf5::number_attribute(variable_, "scale_factor").value_or(1) * unit->second;
+  offset_ = hdf5::number_attribute(variable_, "add_offset").value_or(0) * unit->second;
+  for (const char* name : {"_FillValue", "missing_value"}) {
+    if (const auto marker = hdf5::number_attribute(variable_, name)) missing_.push_back(*marker);
+  }
+}
+
+int GriddedRain::patch_of(CellIndex cell, double /*zone*/) const {
+  return static_cast<int>(pixels_.offset_of({pixel_rows_[cell.j], pixel_columns_[cell.i]}));
+}
+
+std::vector<double> GriddedRain::rates_at(double time) const {
+  const Index frame = std::max<Index>(std::upper_bound(times_.begin(), times_.end(), time) - times_.begin() - 1, 0);
+  std::vector<double> rates(pixels_.cells());
+  try {
+    hdf5::read(variable_, hdf5::slab_of(pixels_, frame), std::span(rates));
+  } catch (const hdf5::Failure& failure) {
+    fail(fmt::format("frame {} cannot be read ({})", frame, failure.what()), "Write the file again.");
+  }
+  for (double& rate : rates) {
+    const bool is_missing = std::isnan(rate) || std::find(missing_.begin(), missing_.end(), rate) != missing_.end();
+    rate = is_missing ? 0 : rate * scale_ + offset_;
+    if (rate < 0 || rate > heaviest_rain) {
+      fail(fmt::format("frame {} holds a rate of {} mm/h", frame, rate),
+           "If that marks missing pixels, declare it as the _FillValue.");
+    }
+  }
+  return rates;
+}
+
+double GriddedRain::next_break(double time) const {
+  const auto next = std::upper_bound(times_.begin() + 1, times_.end(), time);
+  return next == times_.end() ? never : *next;
+}
+
+}  // namespace freshet::detail

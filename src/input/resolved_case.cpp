@@ -1,0 +1,143 @@
+// A case written out again, for the record of a run.
+#include <nlohmann/json.hpp>
+
+#include "freshet/input/case_file.hpp"
+
+namespace freshet {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <class Value>
+Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json json_of(const FieldSource& source) {
+  if (const auto* formula = std::get_if<Formula>(&source.from)) return {{"formula", formula->text}};
+  if (const auto* file = std::get_if<std::filesystem::path>(&source.from))
+    return std::filesystem::weakly_canonical(*file).string();
+  return std::get<double>(source.from);
+}
+
+Json json_of(const Series& series) {
+  if (series.rows.size() == 1) return series.rows.front().value;
+  Json rows = Json::array();
+  for (const Series::Row& row : series.rows) rows.push_back({row.time, row.value});
+  return rows;
+}
+
+Json json_of(Point point) { return {point.x, point.y}; }
+
+Json json_of(const Points& points) {
+  Json list = Json::array();
+  for (const Point point : points) list.push_back(json_of(point));
+  return list;
+}
+
+Json json_of(const Rain& rain) {
+  Json json;
+  if (rain.rate) json["rate"] = json_of(*rain.rate);
+  if (rain.zones) json["zones"] = json_of(*rain.zones);
+  for (const auto& [zone, series] : rain.zone_rates) json["rates"][std::to_string(zone)] = json_of(series);
+  if (rain.grid)
+    json = {{"grid", std::filesystem::weakly_canonical(rain.grid->file).string()},
+            {"variable", rain.grid->variable},
+            {"start", rain.grid->start}};
+  return json;
+}
+
+Json json_of(const Infiltration& infiltration) {
+  Json json{{"model", name_of(infiltration.model, soil_model_names)}};
+  auto source = infiltration.parameters.begin();
+  for (const SoilParameter& parameter : parameters_of(infiltration.model)) json[parameter.key] = json_of(*source++);
+  return json;
+}
+
+Json json_of(const std::vector<Boundary>& boundaries) {
+  Json list = Json::array();
+  for (const Boundary& boundary : boundaries) {
+    Json& json = list.emplace_back();
+    if (!boundary.name.empty()) json["name"] = boundary.name;
+    if (boundary.side) json["side"] = name_of(*boundary.side, side_names);
+    if (boundary.range) json["range"] = *boundary.range;
+    if (!boundary.polygon.empty()) json["polygon"] = json_of(boundary.polygon);
+    json["type"] = name_of(boundary.type, boundary_type_names);
+    if (boundary.value) json["value"] = json_of(*boundary.value);
+    if (boundary.depth) json["depth"] = json_of(*boundary.depth);
+  }
+  return list;
+}
+
+Json json_of(const std::vector<Source>& sources) {
+  Json list = Json::array();
+  for (const Source& source : sources) {
+    Json& json = list.emplace_back(source.at ? Json{{"at", json_of(*source.at)}, {"radius", source.radius}}
+                                             : Json{{"polygon", json_of(source.polygon)}});
+    if (!source.name.empty()) json["name"] = source.name;
+    json["discharge"] = json_of(source.discharge);
+  }
+  return list;
+}
+
+Json json_of(const OutputControl& output) {
+  Json gauges = Json::array();
+  for (const Gauge& gauge : output.gauges) gauges.push_back({{"name", gauge.name}, {"at", json_of(gauge.at)}});
+  Json lines = Json::array();
+  for (const Line& line : output.lines) lines.push_back({{"name", line.name}, {"points", json_of(line.points)}});
+  return {{"fields_every", output.fields ? or_null(output.fields_every) : Json(0)},
+          {"series_every", or_null(output.series_every)},
+          {"checkpoint_every", or_null(output.checkpoint_every)},
+          {"arrival_depth", output.arrival_depth},
+          {"gauges", gauges},
+          {"lines", lines}};
+}
+
+Json json_of(const Tuning& tuning) {
+  Json kernels = Json::object();
+  if (tuning.variant) kernels["step"]["variant"] = name_of(*tuning.variant, variant_names);
+  for (const auto& [name, request] : tuning.kernels) {
+    if (request.team_size) kernels[name]["team_size"] = *request.team_size;
+    if (request.vector_length) kernels[name]["vector_length"] = *request.vector_length;
+    if (request.tile) kernels[name]["tile"] = {request.tile->columns, request.tile->rows};
+  }
+  return kernels;
+}
+
+}  // namespace
+
+std::string resolved_case_json(const Case& flood) {
+  const Grid& grid = flood.grid;
+  Json json;
+  json["domain"] = {{"bed", json_of(flood.bed)},
+                    {"cells", {grid.columns, grid.rows}},
+                    {"cell_size", grid.cell_size},
+                    {"origin", {grid.origin.x, grid.origin.y}},
+                    {"units", "metres"}};
+  json["initial"][flood.initial.water_is_level ? "level" : "depth"] = json_of(flood.initial.water);
+  json["initial"]["velocity"] = Json::array({json_of(flood.initial.velocity[0]), json_of(flood.initial.velocity[1])});
+  if (flood.friction) {
+    json["friction"] = {{"law", name_of(flood.friction->law, friction_law_names)},
+                        {"coefficient", json_of(flood.friction->coefficient)}};
+  }
+  json["rain"] = json_of(flood.rain);
+  if (flood.infiltration) json["infiltration"] = json_of(*flood.infiltration);
+  json["boundaries"] = json_of(flood.boundaries);
+  json["sources"] = json_of(flood.sources);
+  json["time"] = {{"end", or_null(flood.time.end)},
+                  {"steps", or_null(flood.time.steps)},
+                  {"cfl", flood.time.cfl},
+                  {"min_step", flood.time.min_step}};
+  json["scheme"] = {{"flux", name_of(flood.scheme.flux, flux_names)},
+                    {"order", flood.scheme.order},
+                    {"precision", name_of(flood.scheme.precision, precision_names)}};
+  json["output"] = json_of(flood.output);
+  const auto& ranks = flood.parallel.ranks;
+  json["parallel"] = {{"ranks", ranks ? Json{ranks->columns, ranks->rows} : Json("auto")},
+                      {"halo", name_of(flood.parallel.halo, halo_route_names)}};
+  json["tuning"] = json_of(flood.tuning);
+  json["timers"] = name_of(flood.timers, timer_mode_names);
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace freshet

@@ -1,0 +1,102 @@
+// Gauges, lines and polygons, from lists or CSV files.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "freshet/base/error.hpp"
+#include "freshet/base/text.hpp"
+#include "sections.hpp"
+#include "table.hpp"
+
+namespace freshet::detail {
+namespace {
+
+std::size_t column_named(const TableRow& header, const std::string& name) {
+  const auto found = std::find_if(header.cells.begin(), header.cells.end(),
+                                  [&](const std::string& cell) { return lower_case(cell) == name; });
+  return static_cast<std::size_t>(found - header.cells.begin());
+}
+
+/// Points from the columns x_m and y_m, and with `named` their names too.
+std::vector<Gauge> points_from_table(const std::filesystem::path& file, bool named) {
+  std::vector<std::string> columns{"x_m", "y_m"};
+  if (named) columns.insert(columns.begin(), "name");
+  const std::vector<TableRow> table = read_table(file);
+  const auto header = std::find_if(table.begin(), table.end(), [&](const TableRow& row) {
+    return std::all_of(columns.begin(), columns.end(),
+                       [&](const std::string& name) { return column_named(row, name) < row.cells.size(); });
+  });
+  if (header == table.end()) {
+    throw InputError(file.string() + ":1", fmt::format("no row names the columns {}", fmt::join(columns, ", ")),
+                     fmt::format("Start the file with: {}", fmt::join(columns, ",")));
+  }
+  std::vector<Gauge> points;
+  for (auto row = header + 1; row != table.end(); ++row) {
+    row->require_no_wider_than(*header);
+    const Point at{row->number(column_named(*header, "x_m")), row->number(column_named(*header, "y_m"))};
+    points.push_back({row->text(column_named(*header, "name")), at, {}, row->place});
+  }
+  return points;
+}
+
+template <class Item>
+void require_own_names(const std::vector<Item>& items, const char* kind) {
+  std::set<std::string> names;
+  for (const Item& item : items) {
+    if (!item.name.empty() && names.insert(item.name).second) continue;
+    throw InputError(item.place, fmt::format("the {} name {} is empty or already taken", kind, in_quotes(item.name)),
+                     fmt::format("Give each {} a name of its own.", kind));
+  }
+}
+
+std::vector<Gauge> gauges_from_list(const Entry& entry) {
+  std::vector<Gauge> gauges;
+  for (const Entry& item : entry.items()) {
+    item.allow_keys({"name", "at"});
+    gauges.push_back({item["name"].text(), item["at"].point(), {}, item.place()});
+  }
+  return gauges;
+}
+
+}  // namespace
+
+Points read_points(const Entry& entry, std::size_t fewest) {
+  Points points;
+  if (entry.is_text()) {
+    for (const Gauge& row : points_from_table(entry.file(), false)) points.push_back(row.at);
+  } else if (entry.is_list()) {
+    for (const Entry& item : entry.items()) points.push_back(item.point());
+  }
+  if (points.size() < fewest)
+    entry.expected(fmt::format("at least {} points, as a list of [x, y] or a CSV file with x_m and y_m", fewest));
+  return points;
+}
+
+std::vector<Line> read_lines(const Entry& entry) {
+  std::vector<Line> lines;
+  for (const Entry& item : entry.items()) {
+    item.allow_keys({"name", "points"});
+    lines.push_back({item["name"].text(), read_points(item["points"], 2), item.place()});
+  }
+  require_own_names(lines, "line");
+  return lines;
+}
+
+std::vector<Gauge> read_gauges(const Entry& entry, const Grid& grid) {
+  std::vector<Gauge> gauges = entry.is_text() ? points_from_table(entry.file(), true) : gauges_from_list(entry);
+  require_own_names(gauges, "gauge");
+  for (Gauge& gauge : gauges) {
+    const auto cell = grid.locate(gauge.at);
+    if (!cell) {
+      throw InputError(gauge.place,
+                       fmt::format("gauge '{}' at ({}, {}) lies outside the domain, which has {}", gauge.name,
+                                   gauge.at.x, gauge.at.y, grid.describe()),
+                       "Give it in the bed's coordinates.");
+    }
+    gauge.cell = *cell;
+  }
+  return gauges;
+}
+
+}  // namespace freshet::detail

@@ -1,0 +1,18 @@
+// Stands in for gdal_raster.cpp in a build without GDAL.
+#include <fmt/format.h>
+
+#include "freshet/base/error.hpp"
+#include "raster_formats.hpp"
+
+namespace freshet {
+
+std::unique_ptr<Raster> detail::open_with_gdal(const std::filesystem::path& file) {
+  throw InputError(
+      file.string(), "it is not an ESRI ASCII grid, and this build has no GDAL",
+      fmt::format("Build with -DFRESHET_WITH_GDAL=ON, or convert it: gdal_translate -of AAIGrid {} grid.asc",
+                  file.string()));
+}
+
+std::string gdal_version() { return ""; }
+
+}  // namespace freshet
