@@ -1,0 +1,48 @@
+// Fills the halo from the neighbouring ranks. Periodic sides are neighbours like any other.
+#pragma once
+
+#include <vector>
+
+#include "freshet/grid/subdomain.hpp"
+#include "freshet/runtime/kernel.hpp"
+
+namespace freshet {
+
+template <class Real, int field_count>
+class HaloExchange {
+ public:
+  using Fields = Kokkos::Array<Array<Real>, field_count>;
+
+  /// `depth` cells on each side. Corners are not filled: no stencil reads them.
+  HaloExchange(const Subdomain& subdomain, int depth, HaloRoute route, const Tuning& tuning, Timers& timers);
+  ~HaloExchange();
+  HaloExchange(const HaloExchange&) = delete;
+  HaloExchange& operator=(const HaloExchange&) = delete;
+
+  void exchange(const Fields& fields);
+
+  [[nodiscard]] std::vector<KernelKnobs> knobs() const { return {pack_.knobs(), unpack_.knobs()}; }
+  [[nodiscard]] HaloRoute route() const { return route_; }
+
+ private:
+  /// The cells of all four sides, one side after another, and their values.
+  struct Buffer {
+    Array<const Index> cells;
+    Array<Real> values;
+    Kokkos::View<Real*, Kokkos::HostSpace> staged;
+  };
+
+  void exchange_once(const Fields& fields);
+
+  int passes_;  // a rank that is thinner than the halo has to pass on what it has received
+  HaloRoute route_;
+  Buffer outgoing_;
+  Buffer incoming_;
+  Kernel pack_;
+  Kernel unpack_;
+  Timer& stage_timer_;
+  Timer& wait_timer_;
+  std::vector<MPI_Request> requests_;
+};
+
+}  // namespace freshet

@@ -1,0 +1,95 @@
+// Faces with water on one side only. That side is the left, so the normal points out of the domain.
+//
+// These run on a few cells, outside the vector loops, so they may branch. In subcritical flow one wave leaves the
+// domain, and carries u + 2c; the boundary supplies the other condition.
+#pragma once
+
+#include "freshet/numerics/flux_hllc.hpp"
+
+namespace freshet {
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real outgoing_invariant(Water<Real> inside) {
+  return inside.normal + 2 * inside.celerity;
+}
+
+/// Water that enters does so straight.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Water<Real> water_outside(Water<Real> inside, Real c, Real normal) {
+  return {c * c * (1 / gravity<Real>), c, normal, normal > 0 ? inside.tangential : Real(0)};
+}
+
+/// The water meets its mirror image.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_wall(Water<Real> inside) {
+  FaceFlux<Real> flux = flux_hllc<Real>({inside, mirrored(inside), 0, 0});
+  flux.mass = 0;
+  flux.tangential = 0;
+  return flux;
+}
+
+/// The water meets a copy of itself, unless it would then flow in.
+template <class Real>
+KOKKOS_INLINE_FUNCTION FaceFlux<Real> flux_open(Water<Real> inside) {
+  return inside.normal > 0 ? flux_of(inside) : flux_wall(inside);
+}
+
+/// A free fall: the water speeds up until it is critical.
+template <class Real>
+KOKKOS_INLINE_FUNCTION FaceFlux<Real> flux_critical(Water<Real> inside) {
+  const Real c = larger(outgoing_invariant(inside) / 3, Real(0));
+  return flux_of(inside.normal >= inside.celerity ? inside : water_outside(inside, c, c));
+}
+
+/// The subcritical or critical water that carries the unit discharge `q` outwards. Newton's method solves
+/// g q / c^2 + 2 c = u + 2 c_inside, from above, where it converges monotonically.
+template <class Real>
+KOKKOS_INLINE_FUNCTION Water<Real> water_carrying(Water<Real> inside, Real q) {
+  const Real cube = larger(gravity<Real> * fabs(q), Real(1e-18));
+  const Real root = inverse_cbrt(cube);
+  const Real critical = cube * root * root;
+  const Real invariant = larger(outgoing_invariant(inside), critical);
+  Real c = invariant / 2 + (q < 0 ? critical : Real(0));
+  for (int iteration = 0; iteration < 6; ++iteration) {
+    const Real gradient = larger(2 * c * (3 * c - invariant), critical * critical / 64);
+    c = larger(c - fma(c * c, 2 * c - invariant, gravity<Real> * q) / gradient, critical);
+  }
+  return water_outside(inside, c, gravity<Real> * q / (c * c));
+}
+
+/// Lets out `q`, or as much as a free fall would.
+template <class Real>
+KOKKOS_INLINE_FUNCTION FaceFlux<Real> flux_outflow(Water<Real> inside, Real q) {
+  const FaceFlux<Real> fall = flux_critical(inside);
+  return q >= fall.mass || inside.normal >= inside.celerity ? fall : flux_of(water_carrying(inside, q));
+}
+
+/// Lets in exactly `q`. A jet of the given depth (0 for none) enters unless the water inside pushes back harder.
+template <class Real>
+KOKKOS_INLINE_FUNCTION FaceFlux<Real> flux_inflow(Water<Real> inside, Real q, Real jet_depth) {
+  FaceFlux<Real> flux = flux_of(water_carrying(inside, -q));
+  if (jet_depth > 0 && q > jet_depth * celerity(jet_depth)) {
+    const FaceFlux<Real> jet = flux_of<Real>({jet_depth, 0, -q / jet_depth, 0});
+    if (jet.momentum_left > flux.momentum_left) flux = jet;
+  }
+  flux.mass = -q;
+  return flux;
+}
+
+/// Inflow is no faster than critical, and water that stands lower than critical outflow cannot be felt.
+template <class Real>
+KOKKOS_INLINE_FUNCTION FaceFlux<Real> flux_depth(Water<Real> inside, Real depth) {
+  const Real c = celerity(larger(depth, Real(0)));
+  const Real normal = larger(outgoing_invariant(inside) - 2 * c, -c);
+  return normal >= c ? flux_critical(inside) : flux_hllc<Real>({inside, water_outside(inside, c, normal), 0, 0});
+}
+
+/// The incoming invariant, u - 2c, is that of a simple wave of the given depth running into still water.
+template <class Real>
+KOKKOS_INLINE_FUNCTION FaceFlux<Real> flux_wave(Water<Real> inside, Real wave_depth, Real still_depth) {
+  const Real incoming = 2 * celerity(still_depth) - 4 * celerity(larger(wave_depth, Real(0)));
+  const Real c = larger(outgoing_invariant(inside) - incoming, Real(0)) / 4;
+  return flux_depth(inside, water_outside(inside, c, Real(0)).h);
+}
+
+}  // namespace freshet

@@ -1,0 +1,80 @@
+// The augmented Roe flux of Murillo and Garcia-Navarro (2010), which SERGHEI and TRITON use: the bed's thrust is a
+// standing wave in the Riemann problem. docs/numerics.md says where ours differs from theirs.
+#pragma once
+
+#include "freshet/numerics/reconstruction.hpp"
+
+namespace freshet {
+
+namespace detail {
+
+/// The size of a wave's speed, kept from zero inside a rarefaction (Harten and Hyman's entropy fix).
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real entropy_fixed(Real speed, Real on_left, Real on_right) {
+  return larger(fabs(speed), larger(speed - on_left, on_right - speed));
+}
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> augmented_roe(Water<Real> l, Water<Real> r, Real step) {
+  constexpr Real nearly_zero = Real(1e-15);
+  const Real c = larger(celerity(Real(0.5) * (l.h + r.h)), nearly_zero);
+  const Real weights = larger(l.celerity + r.celerity, nearly_zero);
+  const Real per_both = 1 / (c * weights);
+  const Real u = (l.celerity * l.normal + r.celerity * r.normal) * (c * per_both);
+  const Real slow = u - c;
+  const Real fast = u + c;
+
+  const FaceFlux<Real> left = flux_of(l);
+  const FaceFlux<Real> right = flux_of(r);
+  const Real half_jump = Real(0.5) * (r.h - l.h);
+  const Real expansion = fma(-u, half_jump, Real(0.5) * (right.mass - left.mass)) * (weights * per_both);
+
+  // In subcritical flow the thrust is cut back until the depths on both sides of the standing wave are non-negative.
+  const Real h_middle = larger(Real(0.5) * (l.h + r.h) - expansion, Real(0));
+  const Real whole_source = Real(0.5) * c * step;
+  const Real source = fabs(u) < c ? clamped(whole_source, slow * h_middle, fast * h_middle) : whole_source;
+
+  const Real slow_wave = entropy_fixed(slow, l.normal - l.celerity, r.normal - r.celerity) * (half_jump - expansion) -
+                         (u >= c ? source : -source);
+  const Real fast_wave = entropy_fixed(fast, l.normal + l.celerity, r.normal + r.celerity) * (half_jump + expansion) +
+                         (-u >= c ? -source : source);
+  const Real mass = Real(0.5) * ((left.mass + right.mass) - (slow_wave + fast_wave));
+  const Real momentum =
+      Real(0.5) * ((left.momentum_left + right.momentum_left) - (slow_wave * slow + fast_wave * fast));
+  return {mass, fma(c, source, momentum), fma(-c, source, momentum), mass * (mass > 0 ? l.tangential : r.tangential)};
+}
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Water<Real> either(bool first, Water<Real> a, Water<Real> b) {
+  return {first ? a.h : b.h, first ? a.celerity : b.celerity, first ? a.normal : b.normal,
+          first ? a.tangential : b.tangential};
+}
+
+}  // namespace detail
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_roe(Water<Real> left, Water<Real> right, BedRise<Real> bed) {
+  // Seen from the lower cell, which from here on is on the left.
+  const bool left_is_lower = bed.across > 0;
+  const Water<Real> lower = detail::either(left_is_lower, left, mirrored(right));
+  const Water<Real> higher = detail::either(left_is_lower, right, mirrored(left));
+  const Real height = fabs(bed.across);
+
+  // A bank that the water has not the energy to climb is a wall, unless water runs down it and the waves can say so.
+  const Real approach = larger(lower.normal, Real(0));
+  const Real energy = fma(approach * approach, 1 / (2 * gravity<Real>), lower.h);
+  const Real highest_bank = (higher.h > dry_depth<Real>)&(approach < lower.celerity) ? height : energy;
+  const bool blocked = (height > highest_bank) & (lower.h > dry_depth<Real>);
+
+  const Real step = cut_height(lower.h, higher.h, bed);
+  const FaceFlux<Real> open =
+      detail::augmented_roe(lower, detail::either(blocked, mirrored(lower), higher), blocked ? Real(0) : step);
+  const Real slope_push =
+      higher.h > dry_depth<Real> ? gravity<Real> / 2 * (lower.h + higher.h) * (height - step) : Real(0);
+  const Real on_lower = open.momentum_left + slope_push;
+  const Real on_higher = blocked ? gravity<Real> / 2 * higher.h * higher.h : open.momentum_right;
+  return {left_is_lower ? open.mass : -open.mass, left_is_lower ? on_lower : on_higher,
+          left_is_lower ? on_higher : on_lower, left_is_lower ? open.tangential : -open.tangential};
+}
+
+}  // namespace freshet

@@ -1,0 +1,48 @@
+// Bed friction. Each law slows the unit discharge q at the rate drag |q| q / h^p.
+#pragma once
+
+#include "freshet/base/physics.hpp"
+#include "freshet/numerics/update.hpp"
+
+namespace freshet {
+
+/// p is 7/3 for Manning's law, and 2 for those of Darcy-Weisbach and Chezy.
+enum class Resistance { none, manning, quadratic };
+
+inline Resistance resistance_of(FrictionLaw law) {
+  return law == FrictionLaw::manning ? Resistance::manning : Resistance::quadratic;
+}
+
+inline double drag_of(FrictionLaw law, double coefficient) {
+  if (law == FrictionLaw::darcy_weisbach) return coefficient / 8;
+  const double square = coefficient * coefficient;
+  return law == FrictionLaw::manning ? gravity<double> * square : gravity<double> / square;
+}
+
+/// h^-p
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real depth_factor(Resistance resistance, InverseDepth<Real> inverse) {
+  const Real square = inverse.whole * inverse.whole;
+  return resistance == Resistance::manning ? square * inverse.cube_root : square;
+}
+
+/// The share of its discharge that a cell keeps. It is the exact solution of the implicit step (Xia and Liang 2018), so
+/// it is stable at any depth and never turns the flow round.
+template <Resistance resistance, class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real kept_by_friction(Conserved<Real> cell, InverseDepth<Real> inverse, Real drag_dt) {
+  if constexpr (resistance == Resistance::none) {
+    return wetness(cell.h);
+  } else {
+    const Real discharge = sqrt(fma(cell.hu, cell.hu, cell.hv * cell.hv));
+    return wetness(cell.h) /
+           (Real(0.5) + sqrt(fma(drag_dt * discharge, depth_factor(resistance, inverse), Real(0.25))));
+  }
+}
+
+/// The unit discharge at which friction balances the slope.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real uniform_discharge(Resistance resistance, Real h, Real drag, Real slope) {
+  return sqrt(gravity<Real> * h * slope / larger(drag * depth_factor(resistance, inverse_depth(h)), Real(1e-20)));
+}
+
+}  // namespace freshet

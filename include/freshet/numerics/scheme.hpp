@@ -1,0 +1,79 @@
+// From the cells around a face to the flux through it. Every variant of the step calls these, and nothing else.
+#pragma once
+
+#include "freshet/base/physics.hpp"
+#include "freshet/numerics/flux_hllc.hpp"
+#include "freshet/numerics/flux_roe.hpp"
+#include "freshet/numerics/muscl.hpp"
+
+namespace freshet {
+
+/// The most that may leave a cell through its right face, where `grid_speed` is dx / (2 dt). Over the four faces that
+/// adds up to just what the cell holds, yet it never hinders water that merely flows at its own speed.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real largest_outflow(Water<Real> cell, Real grid_speed) {
+  return Real(0.5) * cell.h * (grid_speed + clamped(cell.normal, -grid_speed, grid_speed));
+}
+
+/// Keeps depths non-negative without making water. What is held back keeps its momentum.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> with_outflow_limited(FaceFlux<Real> flux, Water<Real> left,
+                                                                Water<Real> right, Real grid_speed) {
+  const Real excess =
+      flux.mass - clamped(flux.mass, -largest_outflow(mirrored(right), grid_speed), largest_outflow(left, grid_speed));
+  const Real momentum = excess * (excess > 0 ? left.normal : right.normal);
+  return {flux.mass - excess, flux.momentum_left - momentum, flux.momentum_right - momentum,
+          fma(-excess, excess > 0 ? left.tangential : right.tangential, flux.tangential)};
+}
+
+/// `water(n)` and `bed(n)` give the cells along the face's normal: 0 is on its left and 1 on its right.
+template <class Real_, Flux flux, int order_>
+struct FaceScheme {
+  using Real = Real_;
+  /// Also how many cells of water are read on each side of a face.
+  static constexpr int order = order_;
+  static constexpr bool is_default = order == 1 && flux == Flux::hllc;
+
+  template <class WaterAt, class BedAt>
+  KOKKOS_FORCEINLINE_FUNCTION static FaceFlux<Real> between_cells(const WaterAt& water, const BedAt& bed,
+                                                                  Real grid_speed) {
+    const Water<Real> left = water(0);
+    const Water<Real> right = water(1);
+    FaceFlux<Real> result;
+    if constexpr (order == 1) {
+      result = solve(left, right, bed_rise(bed(-1), bed(0), bed(1), bed(2)));
+    } else {
+      const Real across = bed(1) - bed(0);
+      const Edge<Real> l = edge_of(left, limited_slopes(water(-1), left, right, bed(0) - bed(-1), across), Real(1));
+      const Edge<Real> r = edge_of(right, limited_slopes(left, right, water(2), across, bed(2) - bed(1)), Real(-1));
+      result = solve(l.water, r.water, {across - (l.bed_rise - r.bed_rise), 0});
+      result.momentum_left += l.push;
+      result.momentum_right += r.push;
+    }
+    // First-order HLL cannot overdraw a cell.
+    if constexpr (!is_default) result = with_outflow_limited(result, left, right, grid_speed);
+    return result;
+  }
+
+  /// Where cell 1 is missing.
+  template <class WaterAt, class BedAt>
+  KOKKOS_FORCEINLINE_FUNCTION static Edge<Real> at_rim(const WaterAt& water, const BedAt& bed) {
+    if constexpr (order == 1) {
+      return {water(0), 0, 0};
+    } else {
+      return edge_of(water(0), limited_slopes(water(-1), water(0), water(1), bed(0) - bed(-1), bed(1) - bed(0)),
+                     Real(1));
+    }
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION static FaceFlux<Real> solve(Water<Real> left, Water<Real> right, BedRise<Real> bed) {
+    if constexpr (flux == Flux::roe) {
+      return flux_roe(left, right, bed);
+    } else {
+      return flux_hllc(reconstruct(left, right, bed));
+    }
+  }
+};
+
+}  // namespace freshet

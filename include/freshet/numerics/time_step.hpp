@@ -1,0 +1,36 @@
+// How long a step may be.
+#pragma once
+
+#include "freshet/numerics/update.hpp"
+
+namespace freshet {
+
+/// The wave speed of a cell that holds NaN or infinity. A maximum could drop a NaN, but it cannot drop this.
+template <class Real>
+inline constexpr Real broken_speed = Real(1e30);
+
+/// The fastest wave along x or y.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real wave_speed(Conserved<Real> cell, InverseDepth<Real> inverse) {
+  // `larger` lets a NaN in its second argument through; the product with zero brings in one from the first.
+  const Real discharge = fma(cell.hu, Real(0), larger(fabs(cell.hu), fabs(cell.hv)));
+  return smaller(fma(discharge, inverse.whole, celerity(cell.h)), broken_speed<Real>);
+}
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real wave_speed(Conserved<Real> cell) {
+  return wave_speed(cell, inverse_depth(cell.h));
+}
+
+/// `reach` is cfl dx. Dry land counts as barely wet, which keeps the step finite.
+inline double step_for_waves(double reach, double fastest_wave) {
+  return reach / larger(fastest_wave, celerity(dry_depth<double>));
+}
+
+/// The rain of one step must not be so deep that its own waves break the limit: dt sqrt(g rate dt) = reach.
+inline double step_for_rain(double reach, double rate) {
+  constexpr double no_rain = 1e-100;
+  return inverse_cbrt(larger(gravity<double> * rate / (reach * reach), no_rain));
+}
+
+}  // namespace freshet

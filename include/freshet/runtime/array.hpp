@@ -1,0 +1,62 @@
+// Making arrays on the device, and moving them to and from the host.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "freshet/base/geometry.hpp"
+#include "freshet/runtime/kokkos.hpp"
+
+namespace freshet {
+
+/// For flat loops outside the time step, which are not worth a knob.
+using FlatRange = Kokkos::RangePolicy<Device, Kokkos::IndexType<Index>>;
+
+template <class T>
+using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+
+template <class T>
+Array<T> unset_array(const std::string& label, Index size) {
+  return Array<T>(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+}
+
+template <class T>
+void fill(const Array<T>& array, T value) {
+  Kokkos::parallel_for(
+      "freshet::runtime::fill", FlatRange(0, static_cast<Index>(array.size())),
+      KOKKOS_LAMBDA(Index k) { array(k) = value; });
+}
+
+/// Filled by the threads that will use it, so that its pages lie near them.
+template <class T>
+Array<T> filled_array(const std::string& label, Index size, T value) {
+  Array<T> array = unset_array<T>(label, size);
+  fill(array, value);
+  return array;
+}
+
+template <class T>
+Array<T> to_device(const std::string& label, const std::vector<T>& values) {
+  Array<T> array = unset_array<T>(label, static_cast<Index>(values.size()));
+  Kokkos::deep_copy(array, HostSpan<const T>(values.data(), values.size()));
+  return array;
+}
+
+/// The array itself if the host can read it, and otherwise a copy.
+template <class T>
+auto on_host(const Array<T>& array) {
+  return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), array);
+}
+
+/// A few values that pass between the host and the device in every step.
+template <class T>
+struct Mirrored {
+  Array<T> device;
+  Kokkos::View<T*, Kokkos::HostSpace> host;
+
+  Mirrored(const std::string& label, std::size_t size) : device(label, size), host(label, size) {}
+  void send() const { Kokkos::deep_copy(device, host); }
+  void fetch() const { Kokkos::deep_copy(host, device); }
+};
+
+}  // namespace freshet

@@ -1,0 +1,18 @@
+// What Kokkos has no portable way to say about the device that a rank runs on.
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace freshet {
+
+/// The model, and for a GPU also something that tells it from the node's others.
+std::string device_name();
+
+/// Empty if the device is the host, or will not say.
+std::optional<double> free_device_bytes();
+
+/// Whether MPI can be handed buffers in the device's memory.
+bool mpi_reaches_device_memory();
+
+}  // namespace freshet

@@ -1,0 +1,17 @@
+// How much memory there is, and how much was used.
+#pragma once
+
+#include <string>
+
+#include "freshet/runtime/world.hpp"
+
+namespace freshet {
+
+/// Collective. Throws a SharedError that names `place` unless every rank's `bytes` fit, beside those of its node's
+/// others.
+void require_memory(const World& world, double bytes, const std::string& place, const std::string& what_for);
+
+/// The most that this process has held on the host.
+double peak_resident_bytes();
+
+}  // namespace freshet

@@ -1,0 +1,70 @@
+#include "freshet/runtime/device.hpp"
+
+#include <fmt/format.h>
+#include <mpi.h>
+
+#include <cstdlib>
+#include <fstream>
+
+#include "freshet/base/text.hpp"
+#include "freshet/runtime/kokkos.hpp"
+
+#if defined(OPEN_MPI) && __has_include(<mpi-ext.h>)
+#include <mpi-ext.h>
+#endif
+
+// The CUDA and HIP runtimes differ only in their prefix.
+#if defined(KOKKOS_ENABLE_CUDA)
+#define FRESHET_GPU(name) cuda##name
+using GpuProperties = cudaDeviceProp;
+#elif defined(KOKKOS_ENABLE_HIP)
+#define FRESHET_GPU(name) hip##name
+using GpuProperties = hipDeviceProp_t;
+#endif
+
+namespace freshet {
+
+std::string device_name() {
+#if defined(FRESHET_GPU)
+  int device = 0;
+  GpuProperties gpu{};
+  if (FRESHET_GPU(GetDevice)(&device) == FRESHET_GPU(Success) &&
+      FRESHET_GPU(GetDeviceProperties)(&gpu, device) == FRESHET_GPU(Success)) {
+    return fmt::format("{} at {:04x}:{:02x}:{:02x}", gpu.name, gpu.pciDomainID, gpu.pciBusID, gpu.pciDeviceID);
+  }
+#elif defined(KOKKOS_ENABLE_SYCL)
+  const char* const mask = std::getenv("ZE_AFFINITY_MASK");
+  return fmt::format("{} number {} of {}", Device().sycl_queue().get_device().get_info<sycl::info::device::name>(),
+                     Kokkos::device_id(), mask != nullptr ? mask : "all");
+#endif
+  std::ifstream processors("/proc/cpuinfo");
+  for (std::string line; device_is_host && std::getline(processors, line);) {
+    if (line.starts_with("model name")) return std::string(trimmed(line.substr(line.find(':') + 1)));
+  }
+  return "unknown";
+}
+
+std::optional<double> free_device_bytes() {
+#if defined(FRESHET_GPU)
+  std::size_t unused = 0;
+  std::size_t total = 0;
+  if (FRESHET_GPU(MemGetInfo)(&unused, &total) == FRESHET_GPU(Success)) return static_cast<double>(unused);
+#endif
+  return std::nullopt;
+}
+
+bool mpi_reaches_device_memory() {
+#if defined(KOKKOS_ENABLE_CUDA) && defined(MPIX_CUDA_AWARE_SUPPORT)
+  return MPIX_Query_cuda_support() == 1;
+#elif defined(KOKKOS_ENABLE_HIP) && defined(MPIX_ROCM_AWARE_SUPPORT)
+  return MPIX_Query_rocm_support() == 1;
+#else
+  // Cray's MPICH, MPICH and MVAPICH.
+  for (const char* variable : {"MPICH_GPU_SUPPORT_ENABLED", "MPIR_CVAR_ENABLE_GPU", "MV2_USE_CUDA"}) {
+    if (const char* value = std::getenv(variable); value != nullptr && std::string_view(value) == "1") return true;
+  }
+  return device_is_host;
+#endif
+}
+
+}  // namespace freshet

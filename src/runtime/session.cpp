@@ -1,0 +1,116 @@
+#include "freshet/runtime/session.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <limits>
+#include <thread>
+
+#include "cores.hpp"
+#include "freshet/runtime/device.hpp"
+#include "freshet/runtime/kokkos.hpp"
+
+namespace freshet {
+namespace {
+
+bool user_chose_threads(const std::vector<std::string>& arguments) {
+  return std::getenv("OMP_NUM_THREADS") != nullptr || std::getenv("KOKKOS_NUM_THREADS") != nullptr ||
+         std::any_of(arguments.begin(), arguments.end(), [](const std::string& argument) {
+           return argument.starts_with("--kokkos-num-threads") || argument.starts_with("--kokkos-threads");
+         });
+}
+
+void start_kokkos(std::vector<std::string> arguments, int default_threads) {
+  if (!user_chose_threads(arguments)) arguments.push_back(fmt::format("--kokkos-num-threads={}", default_threads));
+  // Kokkos would warn about binding once per rank; we warn once, and only if cores really are shared.
+  setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
+  if (const char* tools = std::getenv("KOKKOS_TOOLS_LIBS")) {
+    setenv(kokkos_name_for("KOKKOS_TOOLS_LIBS").c_str(), std::string(tools).c_str(), 0);
+  }
+  arguments.insert(arguments.begin(), "freshet");
+  std::vector<char*> pointers;
+  for (std::string& argument : arguments) {
+    argument = kokkos_name_for(argument);
+    pointers.push_back(argument.data());
+  }
+  auto count = static_cast<int>(pointers.size());
+  pointers.push_back(nullptr);
+  Kokkos::initialize(count, pointers.data());
+}
+
+std::string host_name() {
+  std::array<char, MPI_MAX_PROCESSOR_NAME> name{};
+  int length = 0;
+  MPI_Get_processor_name(name.data(), &length);
+  return name.data();
+}
+
+std::vector<Placement> share_placements(const World& world, const Placement& mine) {
+  const auto hosts = world.share(mine.host);
+  const auto cores = world.share(mine.cores);
+  const auto threads = world.share(std::to_string(mine.threads));
+  const auto devices = world.share(mine.device);
+  std::vector<Placement> all;
+  all.reserve(world.size());
+  for (int rank = 0; rank < world.size(); ++rank)
+    all.push_back({hosts[rank], cores[rank], std::stoi(threads[rank]), devices[rank]});
+  return all;
+}
+
+std::string about_cores(const World& node, const detail::Cores& cores, const Placement& mine,
+                        bool threads_were_chosen) {
+  if (mine.threads > cores.share()) {
+    return fmt::format(
+        "on {}, ranks or threads share a core ({} ranks of {} threads, with cores {}), which is slow. "
+        "Use fewer, or give each rank more cores.",
+        mine.host, node.size(), mine.threads, mine.cores);
+  }
+  const auto present = static_cast<int>(std::thread::hardware_concurrency());
+  const bool launcher_bound_us = std::getenv("OMPI_MCA_orte_bound_at_launch") != nullptr;
+  if (device_is_host && launcher_bound_us && !threads_were_chosen && 2 * cores.used_on_node() < present) {
+    return fmt::format(
+        "on {}, mpirun has bound the ranks to {} of {} cores. To use them all, start more ranks or add --bind-to none.",
+        mine.host, cores.used_on_node(), present);
+  }
+  return "";
+}
+
+std::string about_gpu(const World& node, const Placement& mine) {
+  const auto devices = node.share(mine.device);
+  const auto sharing = std::count(devices.begin(), devices.end(), mine.device);
+  if (device_is_host || sharing == 1) return "";
+  return fmt::format("on {}, {} ranks share a GPU ({}), which is slow. Start one rank for each GPU.", mine.host,
+                     sharing, mine.device);
+}
+
+}  // namespace
+
+Session::Session(const std::vector<std::string>& kokkos_arguments) {
+  int provided = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  const World world;
+  const Node node(world);
+  const World neighbours = node.ranks();
+
+  const detail::Cores cores(neighbours);
+  const double quota = detail::cpu_quota().value_or(std::numeric_limits<double>::infinity()) / neighbours.size();
+  start_kokkos(kokkos_arguments, std::max(1, static_cast<int>(std::min(cores.share(), quota))));
+
+  const Placement mine{host_name(), cores.describe(), Kokkos::DefaultHostExecutionSpace().concurrency(), device_name()};
+  placements_ = share_placements(world, mine);
+  for (const std::string& warning :
+       {about_cores(neighbours, cores, mine, user_chose_threads(kokkos_arguments)), about_gpu(neighbours, mine)}) {
+    const auto all = world.share(warning);
+    const auto first = std::find_if(all.begin(), all.end(), [](const std::string& text) { return !text.empty(); });
+    if (first != all.end()) warnings_.push_back(*first);
+  }
+}
+
+Session::~Session() {
+  Kokkos::finalize();
+  MPI_Finalize();
+}
+
+}  // namespace freshet
