@@ -1,0 +1,32 @@
+// Writes a simulation's fields, series and checkpoints as they fall due. Every method is collective.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "freshet/solver/simulation.hpp"
+
+namespace freshet {
+
+class Recorder {
+ public:
+  /// Writes the initial state or, after a restart, cuts the earlier results back to the simulation's time.
+  Recorder(const std::filesystem::path& folder, const Case& flood, const World& world, const Simulation& simulation,
+           Timers& timers, bool restarted);
+  ~Recorder();
+
+  /// After each step but the last.
+  void record();
+  /// After the last. A run that is `paused` always gets a checkpoint.
+  void finish(bool paused);
+  /// Instead, after a failure: saves what can still be saved.
+  void salvage();
+
+  [[nodiscard]] const std::vector<std::string>& warnings() const;
+
+ private:
+  class Files;
+  std::unique_ptr<Files> files_;
+};
+
+}  // namespace freshet

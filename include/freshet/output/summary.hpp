@@ -1,0 +1,38 @@
+// summary.json and timers.csv: what a run did, and what it cost.
+#pragma once
+
+#include <filesystem>
+
+#include "freshet/runtime/session.hpp"
+#include "freshet/solver/simulation.hpp"
+
+namespace freshet {
+
+/// The time loop of one invocation.
+struct Loop {
+  Index steps = 0;
+  double seconds = 0;
+  bool paused = false;
+};
+
+struct Summary {
+  Loop loop;
+  double cell_updates_per_second = 0;
+  std::string state_hash;
+  Budget budget;
+  double relative_error = 0;
+  double estimated_bytes = 0;
+  double peak_bytes = 0;
+  std::vector<TimerRow> timers;  ///< on the root
+};
+
+/// Collective.
+Summary summarise(const Case& flood, const World& world, const Simulation& simulation, const Timers& timers, Loop loop);
+
+// These are for the root alone.
+void write_summary(const std::filesystem::path& folder, const Case& flood, const Session& session,
+                   const Simulation& simulation, const Summary& summary);
+void write_failure(const std::filesystem::path& folder, const Case& flood, const Session& session,
+                   const Simulation& simulation, const std::string& error);
+
+}  // namespace freshet

@@ -1,0 +1,62 @@
+// What a simulation tells the outside: plain values on the host.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "freshet/base/geometry.hpp"
+#include "freshet/runtime/knobs.hpp"
+
+namespace freshet {
+
+enum class Quantity { bed, depth, discharge_x, discharge_y, max_depth, max_speed, arrival_time };
+
+/// One for each cell of the rank's box, row by row from the south-west.
+using Values = std::variant<std::vector<float>, std::vector<double>>;
+
+struct GaugeReading {
+  double depth = 0;
+  double level = 0;
+  double u = 0;
+  double v = 0;
+};
+
+struct Flow {
+  double in = 0;
+  double out = 0;
+};
+
+/// Volumes in m3. All but `present` have built up since time 0.
+struct Budget {
+  double initial = 0;
+  double present = 0;
+  double rain = 0;
+  double infiltration = 0;
+  Flow total;
+  std::vector<Flow> flows;  ///< of each boundary, then of each source
+
+  [[nodiscard]] double supplied() const { return initial + rain + total.in; }
+  [[nodiscard]] double error() const { return present - (supplied() - total.out - infiltration); }
+};
+
+/// What a checkpoint holds besides fields. It is the same on every rank, and for any number of them.
+struct Ledger {
+  double time = 0;
+  Index steps = 0;
+  double fastest_wave = 0;
+  double rain_since = 0;   ///< when the present rain began
+  double rain_before = 0;  ///< the volume that had fallen by then
+  std::vector<std::int64_t> flows;
+};
+
+/// How the run is executed, with every default filled in.
+struct Execution {
+  Variant variant = Variant::march;
+  RankGrid rank_grid;
+  HaloRoute halo = HaloRoute::direct;
+  std::vector<KernelKnobs> kernels;
+};
+
+}  // namespace freshet

@@ -1,0 +1,55 @@
+// One flood, advancing in time. It opens no file and prints nothing.
+#pragma once
+
+#include <memory>
+
+#include "freshet/grid/decomposition.hpp"
+#include "freshet/input/case.hpp"
+#include "freshet/runtime/timers.hpp"
+#include "freshet/solver/readings.hpp"
+
+namespace freshet {
+
+/// Every method that is not a plain getter is collective, and throws the same SharedError on every rank.
+class Simulation {
+ public:
+  /// Reads and checks the case's fields. The case and the timers must outlive the simulation.
+  static std::unique_ptr<Simulation> create(const Case& flood, const World& world, Timers& timers);
+  /// Not collective. How the grid would be cut. Throws InputError if the ranks or the knobs will not do.
+  static Decomposition plan(const Case& flood, int ranks);
+  /// What a rank that holds `box` allocates on its device.
+  static double bytes_needed(const Case& flood, const Box& box);
+
+  virtual ~Simulation() = default;
+
+  /// Takes one step, as long as is stable. Returns whether any rank wished to stop.
+  virtual bool step(bool wishes_to_stop) = 0;
+
+  [[nodiscard]] virtual double time() const = 0;
+  [[nodiscard]] virtual Index steps() const = 0;
+  /// Whether `time.end` or `time.steps` has been reached.
+  [[nodiscard]] virtual bool is_done() const = 0;
+  [[nodiscard]] virtual Box box() const = 0;
+  [[nodiscard]] virtual Index active_cells() const = 0;
+  [[nodiscard]] virtual Execution execution() const = 0;
+
+  // `time` may lie anywhere in the last step, so output never has to cut one short.
+  [[nodiscard]] virtual Values field(Quantity quantity, double time) const = 0;
+  [[nodiscard]] virtual std::vector<GaugeReading> gauges(double time) const = 0;
+  /// In m3/s.
+  [[nodiscard]] virtual std::vector<double> line_discharges(double time) const = 0;
+  [[nodiscard]] virtual Budget budget(double time) const = 0;
+
+  [[nodiscard]] virtual std::uint64_t state_hash() const = 0;
+  /// Of the values in the case's fields.
+  [[nodiscard]] virtual std::uint64_t input_hash() const = 0;
+
+  // A checkpoint is these fields and the ledger. Load the fields first.
+  [[nodiscard]] virtual std::vector<std::string> saved_fields() const = 0;
+  [[nodiscard]] virtual Values save_field(const std::string& name) const = 0;
+  virtual void load_field(const std::string& name, const Values& values) = 0;
+  [[nodiscard]] virtual Ledger ledger() const = 0;
+  virtual void resume(const Ledger& ledger) = 0;
+};
+
+}  // namespace freshet

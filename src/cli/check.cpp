@@ -1,0 +1,100 @@
+// Reads everything that a run would read, but holds only one bit for each cell.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "freshet/base/text.hpp"
+#include "freshet/input/bands.hpp"
+#include "freshet/input/case_file.hpp"
+#include "freshet/input/footprint.hpp"
+#include "freshet/input/rain.hpp"
+#include "freshet/runtime/memory.hpp"
+#include "report.hpp"
+
+namespace freshet::cli {
+namespace {
+
+struct Contents {
+  std::vector<bool> is_active;
+  Index active_cells = 0;
+  double lowest = never;
+  double highest = -never;
+  double volume = 0;
+};
+
+Contents read_contents(const Case& flood) {
+  const Box whole = flood.grid.box();
+  const auto rain = open_rain(flood, whole);
+  Contents contents{std::vector<bool>(whole.cells())};
+  read_bands(flood, whole, [&](const Band& band) {
+    contents.active_cells += band.active_cells();
+    for (Index n = 0; n < band.box.cells(); ++n) {
+      if (std::isnan(band.bed[n])) continue;
+      const CellIndex cell = band.box.cell_at(n);
+      contents.is_active[whole.offset_of(cell)] = rain->patch_of(cell, band.rain_zone[n]) >= 0;
+      contents.lowest = std::min(contents.lowest, band.bed[n]);
+      contents.highest = std::max(contents.highest, band.bed[n]);
+      contents.volume += band.depth[n] * flood.grid.cell_area();
+    }
+  });
+  require_active_cells(flood, contents.active_cells);
+  double time = 0;
+  while (time < flood.time.end.value_or(never)) {
+    static_cast<void>(rain->rates_at(time));
+    time = rain->next_break(time);
+  }
+  return contents;
+}
+
+void check_footprint(const Case& flood, const Contents& contents) {
+  const Box whole = flood.grid.box();
+  const bool wraps_x = flood.is_periodic(west);
+  const bool wraps_y = flood.is_periodic(south);
+  const Footprint footprint = find_footprint(flood, whole, [&](CellIndex cell) {
+    if (wraps_x) cell.i = (cell.i + whole.columns) % whole.columns;
+    if (wraps_y) cell.j = (cell.j + whole.rows) % whole.rows;
+    return whole.contains(cell) && contents.is_active[whole.offset_of(cell)];
+  });
+  require_footholds(flood, count_footprint(flood, footprint));
+}
+
+void print_inputs(const Case& flood) {
+  constexpr std::size_t widest = 200;
+  const auto resolved = nlohmann::ordered_json::parse(resolved_case_json(flood));
+  for (const auto& [key, value] : resolved.items()) {
+    const std::string text = value.dump();
+    if (!value.empty()) fmt::print("  {:<13}{}{}\n", key, text.substr(0, widest), text.size() > widest ? "..." : "");
+  }
+}
+
+}  // namespace
+
+void check(const Session& /*session*/, const CaseOptions& input) {
+  const Case flood = load_case(input);
+  const World world;
+  const double bytes = Simulation::bytes_needed(flood, flood.grid.box());
+  // A rank grid is checked against the grid, not against the ranks that happen to be checking it.
+  const RankGrid planned = flood.parallel.ranks.value_or(RankGrid{world.size(), 1});
+  const auto ranks =
+      static_cast<int>(std::min<Index>(Index{planned.columns} * planned.rows, std::numeric_limits<int>::max()));
+  world.together([&] { Simulation::plan(flood, ranks); });
+  require_memory(world, bytes / ranks, flood.grid_place,
+                 fmt::format("{} x {} cells", flood.grid.columns, flood.grid.rows));
+
+  world.on_root([&] {
+    const Contents contents = read_contents(flood);
+    check_footprint(flood, contents);
+    warn(flood.warnings);
+    print_grid(flood, contents.active_cells);
+    fmt::print("bed from {:.6g} to {:.6g} m, with {:.6g} m3 of water at first\n", contents.lowest, contents.highest,
+               contents.volume);
+    fmt::print("memory: {} over all ranks, or {:.0f} bytes a cell\n", format_bytes(bytes),
+               bytes / static_cast<double>(flood.grid.box().cells()));
+    fmt::print("inputs, with their defaults:\n");
+    print_inputs(flood);
+    fmt::print("the case is valid\n");
+  });
+}
+
+}  // namespace freshet::cli

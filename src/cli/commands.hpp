@@ -1,0 +1,34 @@
+// The commands, each of which all ranks run. They throw SharedError, and only the root prints.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "freshet/input/case.hpp"
+#include "freshet/runtime/session.hpp"
+#include "freshet/runtime/timers.hpp"
+
+namespace freshet::cli {
+
+struct CaseOptions {
+  std::string file;
+  std::vector<std::string> overrides;
+};
+
+struct RunOptions {
+  std::optional<std::filesystem::path> out;
+  bool overwrite = false;
+  bool restart = false;
+  std::optional<std::string> max_wall;
+  std::string progress = "auto";
+  Stopwatch since_start;
+};
+
+void run(const Session& session, const CaseOptions& input, const RunOptions& options);
+void check(const Session& session, const CaseOptions& input);
+void info(const Session& session);
+void verify(const Session& session);
+
+}  // namespace freshet::cli

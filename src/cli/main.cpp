@@ -1,0 +1,124 @@
+// Parses the command line, starts MPI and Kokkos, and turns errors into one message and an exit status.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdlib>
+
+#include "commands.hpp"
+#include "freshet/output/startup.hpp"
+#include "freshet/runtime/provenance.hpp"
+#include "stop_request.hpp"
+
+namespace freshet::cli {
+namespace {
+
+using Command = std::function<void(const Session&)>;
+
+/// Without starting MPI, which a login node may forbid.
+bool launched_as_root() {
+  for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PALS_RANKID", "SLURM_PROCID"}) {
+    if (const char* rank = std::getenv(variable)) return std::string_view(rank) == "0";
+  }
+  return true;
+}
+
+void add_case_options(CLI::App& command, CaseOptions& options) {
+  command.add_option("case", options.file, "The case file")->required()->type_name("CASE.yaml");
+  command.add_option("--set", options.overrides, "Override a key of the case, such as time.end=600")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+void add_run_options(CLI::App& command, RunOptions& options) {
+  command
+      .add_option_function<std::string>(
+          "--out", [&](const std::string& folder) { options.out = folder; },
+          "The results folder (default: results/<name of the case>)")
+      ->type_name("DIR");
+  command.add_flag("--overwrite", options.overwrite, "Replace earlier results in that folder");
+  command.add_flag("--restart", options.restart, "Continue from the checkpoint in that folder");
+  command.add_option("--max-wall", options.max_wall, "Write a checkpoint and exit after this much time")
+      ->type_name("H:MM:SS");
+  command.add_option("--progress", options.progress, "How to show progress")
+      ->check(CLI::IsMember({"auto", "bar", "lines", "none"}));
+}
+
+/// Empty if --help or --version has already been answered. A usage error becomes a command that throws it.
+Command parse(std::vector<std::string> arguments, CaseOptions& input, RunOptions& options) {
+  CLI::App app("Freshet: a performance-portable shallow-water solver.", "freshet");
+  app.set_version_flag("--version", "freshet " + version());
+  app.footer("Options that start with --kokkos-, such as --kokkos-num-threads=4, are passed to Kokkos.");
+  app.require_subcommand(0, 1);
+  Command chosen;
+  const auto add = [&](const char* name, const char* purpose, const Command& command) -> CLI::App& {
+    return *app.add_subcommand(name, purpose)->callback([&chosen, command] { chosen = command; });
+  };
+  CLI::App& run_command =
+      add("run", "Run a case, alone or under mpirun", [&](const Session& session) { run(session, input, options); });
+  add_case_options(run_command, input);
+  add_run_options(run_command, options);
+  add_case_options(add("check", "Validate a case, and print its size, memory and inputs",
+                       [&](const Session& session) { check(session, input); }),
+                   input);
+  add("info", "Print versions, build options, and where each rank runs", info);
+  add("verify", "Check this build against known answers and hashes", verify);
+
+  std::string problem = "no command was given";
+  try {
+    std::reverse(arguments.begin(), arguments.end());
+    app.parse(arguments);
+    if (chosen) return chosen;
+  } catch (const CLI::Success& answer) {
+    if (launched_as_root()) app.exit(answer);
+    return {};
+  } catch (const CLI::ParseError& error) {
+    problem = error.what();
+  }
+  const std::string cure = app.get_subcommands().empty()
+                               ? "Use run, check, info or verify; see freshet --help"
+                               : fmt::format("See freshet {} --help", app.get_subcommands().front()->get_name());
+  return [message = fmt::format("{}. {}.", problem, cure)](const Session&) {
+    throw SharedError(ExitStatus::bad_input, message);
+  };
+}
+
+ExitStatus execute(const Command& command, const Session& session) {
+  try {
+    command(session);
+    return ExitStatus::done;
+  } catch (const SharedError& error) {
+    if (World().is_root()) fmt::print(stderr, "freshet: error: {}\n", error.what());
+    World().barrier();  // a launcher may kill the root as soon as another rank has failed
+    return error.status();
+  } catch (const std::exception& error) {
+    // Only this rank knows, so the others would wait for ever.
+    fmt::print(stderr, "freshet: error: {}\n", error.what());
+    if (World().size() > 1) MPI_Abort(MPI_COMM_WORLD, static_cast<int>(ExitStatus::failed));
+    return ExitStatus::failed;
+  }
+}
+
+ExitStatus start(std::vector<std::string> arguments) {
+  const auto for_kokkos = std::stable_partition(arguments.begin(), arguments.end(),
+                                                [](const std::string& word) { return !word.starts_with("--kokkos-"); });
+  CaseOptions input;
+  RunOptions options;
+  const Command command = parse({arguments.begin(), for_kokkos}, input, options);
+  if (!command) return ExitStatus::done;
+  if (std::find(arguments.begin(), arguments.end(), "run") != arguments.end()) listen_for_stop_signals();
+  prepare_output();
+  const Session session({for_kokkos, arguments.end()});
+  return execute(command, session);
+}
+
+}  // namespace
+}  // namespace freshet::cli
+
+int main(int argc, char** argv) {
+  try {
+    return static_cast<int>(freshet::cli::start({argv + 1, argv + argc}));
+  } catch (const std::exception& error) {  // from starting Kokkos
+    if (freshet::cli::launched_as_root()) std::fprintf(stderr, "freshet: error: %s\n", error.what());
+    return static_cast<int>(freshet::ExitStatus::bad_input);
+  }
+}

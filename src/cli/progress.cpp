@@ -1,0 +1,59 @@
+#include "progress.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "freshet/base/text.hpp"
+
+namespace freshet::cli {
+
+Progress::Progress(const std::string& mode, const TimeControl& goal, const Simulation& simulation)
+    : is_shown_(mode != "none" && World().is_root()),
+      is_bar_(mode == "bar" || (mode == "auto" && isatty(STDERR_FILENO) == 1)),
+      goal_(goal),
+      simulation_(simulation),
+      first_step_(simulation.steps()),
+      first_share_(share_done()),
+      next_showing_(is_bar_ ? 0 : 2) {}
+
+Progress::~Progress() {
+  if (!is_shown_ || simulation_.steps() == first_step_) return;
+  try {
+    show();
+    if (is_bar_) std::fputc('\n', stderr);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a closed standard error must not end the run
+  }
+}
+
+double Progress::share_done() const {
+  if (simulation_.is_done()) return 1;
+  const double of_steps =
+      goal_.steps ? static_cast<double>(simulation_.steps()) / static_cast<double>(*goal_.steps) : 0;
+  return std::max(of_steps, simulation_.time() / goal_.end.value_or(never));
+}
+
+void Progress::update() {
+  if (!is_shown_ || stopwatch_.seconds() < next_showing_) return;
+  show();
+  // A long log gets a line every five minutes.
+  next_showing_ = stopwatch_.seconds() + (is_bar_ ? 0.2 : std::clamp(stopwatch_.seconds() / 2, 5.0, 300.0));
+}
+
+void Progress::show() {
+  const double seconds = stopwatch_.seconds();
+  const double share = share_done();
+  const double rate = static_cast<double>(simulation_.active_cells()) *
+                      static_cast<double>(simulation_.steps() - first_step_) / seconds;
+  const std::string left = share > first_share_ ? format_duration(seconds * (1 - share) / (share - first_share_)) : "?";
+  std::string text = fmt::format("{:3.0f} %  t = {:.6g} s  {:.1f} M cells/s  {} left", 100 * share, simulation_.time(),
+                                 rate / 1e6, left);
+  constexpr int width = 20;
+  text = is_bar_
+             ? fmt::format("\r[{:<{}}] {:<56}", std::string(static_cast<std::size_t>(share * width), '#'), width, text)
+             : fmt::format("{}  step {}\n", text, simulation_.steps());
+  std::fputs(text.c_str(), stderr);
+}
+
+}  // namespace freshet::cli

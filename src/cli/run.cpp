@@ -1,0 +1,95 @@
+#include <fmt/format.h>
+
+#include "freshet/output/checkpoint.hpp"
+#include "freshet/output/recorder.hpp"
+#include "freshet/output/results_folder.hpp"
+#include "progress.hpp"
+#include "report.hpp"
+#include "stop_request.hpp"
+
+namespace freshet::cli {
+namespace {
+
+void print_start(const Case& flood, const Session& session, const Simulation& simulation) {
+  print_grid(flood, simulation.active_cells());
+  const Execution execution = simulation.execution();
+  const Placement& root = session.placements().front();
+  fmt::print("{} order {}, {} precision, {}; {} x {} ranks of {} on {}\n", name_of(flood.scheme.flux, flux_names),
+             flood.scheme.order, name_of(flood.scheme.precision, precision_names),
+             name_of(execution.variant, variant_names), execution.rank_grid.columns, execution.rank_grid.rows,
+             counted(root.threads, "thread"), root.device);
+  if (simulation.steps() > 0)
+    fmt::print("continuing from t = {:.6g} s, step {}\n", simulation.time(), simulation.steps());
+  std::fflush(stdout);
+}
+
+Loop advance(Simulation& simulation, Recorder& recorder, const StopRequest& stop, Progress&& progress, Timer& timer) {
+  Loop loop;
+  const Stopwatch stopwatch;
+  const Phase phase(timer);
+  while (!simulation.is_done() && !loop.paused) {
+    if (loop.steps++ > 0) recorder.record();
+    loop.paused = simulation.step(stop.is_made()) && !simulation.is_done();
+    progress.update();
+  }
+  loop.seconds = stopwatch.seconds();
+  return loop;
+}
+
+/// The first error is the one to report.
+void attempt(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const SharedError&) {  // NOLINT(bugprone-empty-catch)
+  }
+}
+
+}  // namespace
+
+void run(const Session& session, const CaseOptions& input, const RunOptions& options) {
+  const World world;
+  std::optional<StopRequest> stop;
+  world.together([&] { stop.emplace(options); });
+  const Case flood = load_case(input);
+  const std::filesystem::path folder = options.out.value_or("results" / std::filesystem::path(input.file).stem());
+  const auto earlier = options.restart     ? EarlierResults::restart
+                       : options.overwrite ? EarlierResults::overwrite
+                                           : EarlierResults::refuse;
+  world.on_root([&] { check_results_folder(folder, earlier); });
+
+  Timers timers(flood.timers);
+  const std::unique_ptr<Simulation> simulation = Simulation::create(flood, world, timers);
+  if (options.restart) {
+    const Phase phase(timers["freshet::output::restart"]);
+    warn(read_checkpoint(folder / result::checkpoint, flood, world, *simulation));
+  }
+  world.on_root([&] { claim_results_folder(folder, earlier); });
+  warn(session.warnings());
+  warn(flood.warnings);
+  if (world.is_root()) print_start(flood, session, *simulation);
+
+  std::optional<Recorder> recorder;
+  Loop loop;
+  try {
+    recorder.emplace(folder, flood, world, *simulation, timers, options.restart);
+    warn(recorder->warnings());
+    world.barrier();
+    loop = advance(*simulation, *recorder, *stop, Progress(options.progress, flood.time, *simulation),
+                   timers["freshet::run::loop"]);
+    recorder->finish(loop.paused);
+  } catch (const SharedError& error) {
+    if (recorder) attempt([&] { recorder->salvage(); });
+    attempt([&] { world.on_root([&] { write_failure(folder, flood, session, *simulation, error.what()); }); });
+    throw SharedError(ExitStatus::failed, error.what());
+  }
+
+  const Summary summary = summarise(flood, world, *simulation, timers, loop);
+  world.on_root([&] {
+    write_summary(folder, flood, session, *simulation, summary);
+    print_summary(*simulation, summary);
+    fmt::print("{}results are in {}\n", loop.paused ? "paused with a checkpoint; continue with --restart\n" : "",
+               folder.string());
+  });
+}
+
+}  // namespace freshet::cli

@@ -1,0 +1,53 @@
+# Finds the libraries, and says what to do about one that is missing. Nothing is downloaded.
+
+macro(freshet_require package cure)
+  find_package(${package} QUIET ${ARGN})
+  if(NOT ${package}_FOUND)
+    message(FATAL_ERROR "${package} was not found. ${cure}")
+  endif()
+endmacro()
+
+# Kokkos_ROOT comes first, then the preset's build/kokkos, and last Debian's serial Kokkos inside Trilinos.
+freshet_require(Kokkos "Set Kokkos_ROOT to its installation (3.4 or later), or run ci/quickstart on Debian."
+                PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/cmake/Kokkos)
+message(STATUS "Kokkos: ${Kokkos_DIR} (${Kokkos_DEVICES})")
+add_library(freshet_kokkos INTERFACE)
+target_link_libraries(freshet_kokkos INTERFACE Kokkos::kokkos)
+target_include_directories(freshet_kokkos SYSTEM INTERFACE ${Kokkos_INCLUDE_DIRS})
+
+set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Leave out MPI's removed C++ bindings")
+freshet_require(MPI "Install it (Debian: libopenmpi-dev), or load its module." COMPONENTS CXX)
+
+set(HDF5_PREFER_PARALLEL ON)
+freshet_require(HDF5 "Install parallel HDF5 (Debian: libhdf5-openmpi-dev), or set HDF5_ROOT." COMPONENTS C HL)
+if(NOT HDF5_IS_PARALLEL)
+  message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} is serial. Set HDF5_ROOT to one built with MPI.")
+endif()
+add_library(freshet_hdf5 INTERFACE)
+target_include_directories(freshet_hdf5 SYSTEM INTERFACE ${HDF5_INCLUDE_DIRS})
+target_link_libraries(freshet_hdf5 INTERFACE ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} MPI::MPI_CXX)
+
+freshet_require(fmt "Install it (Debian: libfmt-dev), or set fmt_ROOT.")
+freshet_require(CLI11 "Install it (Debian: libcli11-dev), or set CLI11_ROOT.")
+freshet_require(nlohmann_json "Install it (Debian: nlohmann-json3-dev), or set nlohmann_json_ROOT.")
+freshet_require(yaml-cpp "Install it (Debian: libyaml-cpp-dev), or set yaml-cpp_ROOT.")
+if(NOT TARGET yaml-cpp::yaml-cpp) # before 0.8
+  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
+endif()
+
+# Not every distribution ships muParser's CMake files.
+find_path(MUPARSER_INCLUDE_DIR muParser.h)
+find_library(MUPARSER_LIBRARY muparser)
+if(NOT MUPARSER_INCLUDE_DIR OR NOT MUPARSER_LIBRARY)
+  message(FATAL_ERROR "muParser was not found. Install it (Debian: libmuparser-dev), or add it to CMAKE_PREFIX_PATH.")
+endif()
+add_library(freshet_muparser INTERFACE)
+target_include_directories(freshet_muparser SYSTEM INTERFACE ${MUPARSER_INCLUDE_DIR})
+target_link_libraries(freshet_muparser INTERFACE ${MUPARSER_LIBRARY})
+
+if(FRESHET_WITH_GDAL)
+  freshet_require(GDAL "Install it (Debian: libgdal-dev), or configure with -DFRESHET_WITH_GDAL=OFF.")
+endif()
+if(FRESHET_TESTS)
+  freshet_require(Catch2 "Install it (Debian: catch2), or configure with -DFRESHET_TESTS=OFF.")
+endif()

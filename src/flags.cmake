@@ -1,0 +1,37 @@
+# The flags that make the step vectorise, and give the same bits on every chip.
+include(CheckCXXCompilerFlag)
+
+set(arithmetic_flags -fno-math-errno -fno-trapping-math -ffp-contract=off -fopenmp-simd)
+if(CMAKE_CXX_COMPILER_ID STREQUAL IntelLLVM)
+  list(PREPEND arithmetic_flags -fp-model=precise)
+endif()
+
+if(FRESHET_NATIVE)
+  # Without a fused multiply-add instruction, fma is a slow library call. Compilers hold back from AVX-512's full width.
+  foreach(flag IN ITEMS -march=native -mprefer-vector-width=512)
+    string(MAKE_C_IDENTIFIER "FRESHET_HAS${flag}" supported)
+    check_cxx_compiler_flag(${flag} ${supported})
+    if(${supported})
+      list(APPEND arithmetic_flags ${flag})
+    endif()
+  endforeach()
+endif()
+
+set(device_flags "")
+if(CUDA IN_LIST Kokkos_DEVICES AND NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  set(device_flags --fmad=false)
+elseif(SYCL IN_LIST Kokkos_DEVICES)
+  set(device_flags -foffload-fp32-prec-div -foffload-fp32-prec-sqrt)
+endif()
+target_compile_options(freshet_kokkos INTERFACE ${device_flags})
+
+add_library(freshet_flags INTERFACE)
+target_compile_features(freshet_flags INTERFACE cxx_std_20)
+target_compile_options(freshet_flags INTERFACE ${arithmetic_flags})
+
+add_library(freshet_warnings INTERFACE)
+target_compile_options(freshet_warnings INTERFACE -Wall -Wextra $<$<BOOL:${FRESHET_WERROR}>:-Werror>
+                                                  $<$<CXX_COMPILER_ID:Clang,IntelLLVM>:-Wno-pass-failed>)
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(JOIN " " FRESHET_FLAGS ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${arithmetic_flags} ${device_flags})

@@ -1,0 +1,19 @@
+// Files that are whole after a crash or a full disk. Everything here throws RunError.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace freshet::detail {
+
+/// Where a file is written before it takes its place.
+std::filesystem::path draft_of(const std::filesystem::path& file);
+/// Flushes the draft to disk, and renames it.
+void publish_draft(const std::filesystem::path& file);
+void replace_file(const std::filesystem::path& file, const std::string& text);
+
+/// Adds all of `text` to the file, or none of it.
+void append_to(const std::filesystem::path& file, const std::string& text);
+void flush_to_disk(const std::filesystem::path& file);
+
+}  // namespace freshet::detail

@@ -1,0 +1,169 @@
+#include "freshet/output/recorder.hpp"
+
+#include <fmt/format.h>
+
+#include "durable.hpp"
+#include "fields_file.hpp"
+#include "freshet/output/checkpoint.hpp"
+#include "freshet/output/results_folder.hpp"
+#include "series_files.hpp"
+#include "xdmf.hpp"
+
+namespace freshet {
+
+using detail::FieldsFile;
+using detail::Schedule;
+
+class Recorder::Files {
+ public:
+  Files(const std::filesystem::path& folder, const Case& flood, const World& world, const Simulation& simulation,
+        Timers& timers, bool restarted)
+      : folder_(folder),
+        flood_(flood),
+        world_(world),
+        simulation_(simulation),
+        fields_timer_(timers["freshet::output::fields"]),
+        series_timer_(timers["freshet::output::series"]),
+        checkpoint_timer_(timers["freshet::output::checkpoint"]),
+        rows_{flood.output.series_every, flood.time.end},
+        frames_{flood.output.fields_every, flood.time.end},
+        checkpoints_{flood.output.checkpoint_every, std::nullopt},
+        series_(folder, flood, world, rows_, restarted ? simulation.time() : -1),
+        next_row_(restarted ? rows_.next_after(simulation.time()) : 0),
+        next_frame_(restarted ? frames_.next_after(simulation.time()) : 0),
+        next_checkpoint_(checkpoints_.next_after(simulation.time())) {
+    if (restarted && rows_.keeps(simulation.time(), simulation.time())) last_row_ = simulation.time();
+    if (flood.output.fields) open_fields(restarted);
+    write_what_is_due();
+    write_xdmf();
+  }
+
+  void write_what_is_due() {
+    for (; next_row_ <= simulation_.time(); next_row_ = rows_.next_after(next_row_)) add_rows(next_row_);
+    for (; next_frame_ <= simulation_.time(); next_frame_ = frames_.next_after(next_frame_)) add_frame(next_frame_);
+  }
+
+  void checkpoint_if_due() {
+    if (simulation_.time() < next_checkpoint_) return;
+    update_maxima();
+    checkpoint();
+    next_checkpoint_ = checkpoints_.next_after(simulation_.time());
+  }
+
+  void finish(bool paused) {
+    write_what_is_due();
+    const double now = simulation_.time();
+    if (!paused && !flood_.time.end && last_row_ < now) add_rows(now);
+    // First, as a batch system may be counting down.
+    if (paused || flood_.output.checkpoint_every) checkpoint();
+    if (!paused && fields_ && (fields_->times().empty() || fields_->times().back() < now)) add_frame(now);
+    close();
+  }
+
+  void close() {
+    update_maxima();
+    if (fields_) fields_->close();
+    fields_.reset();
+  }
+
+  /// A file that has failed once is not touched again.
+  void drop_fields_if_failed() {
+    if (is_writing_fields_) fields_.reset();
+  }
+
+  std::vector<std::string> warnings;
+
+ private:
+  [[nodiscard]] Cost cost_of(std::size_t fields) const {
+    return {static_cast<double>(simulation_.box().cells() * fields * flood_.scheme.bytes_per_value()), 0};
+  }
+
+  void change_fields(std::size_t count, const std::function<void()>& work) {
+    const Phase phase(fields_timer_, cost_of(count));
+    is_writing_fields_ = true;
+    work();
+    is_writing_fields_ = false;
+  }
+
+  void open_fields(bool restarted) {
+    const std::filesystem::path path = folder_ / result::fields;
+    std::optional<std::vector<double>> times;
+    if (restarted) world_.together([&] { times = FieldsFile::times_in(path, flood_); });
+    if (world_.min(times ? 1 : 0) == 1) {
+      std::erase_if(*times, [&](double time) { return !frames_.keeps(time, simulation_.time()); });
+      change_fields(0, [&] { fields_.emplace(path, flood_, world_, simulation_, *times); });
+      return;
+    }
+    world_.on_root([&] {
+      if (!std::filesystem::exists(path)) return;
+      std::filesystem::rename(path, folder_ / result::damaged_fields);
+      warnings.push_back(fmt::format("{} is damaged. It was set aside as {}, and a new one starts here.", path.string(),
+                                     result::damaged_fields));
+    });
+    change_fields(4, [&] { fields_.emplace(path, flood_, world_, simulation_); });
+  }
+
+  void add_rows(double time) {
+    const Phase phase(series_timer_, cost_of(2));
+    series_.add_rows(simulation_, time);
+    last_row_ = time;
+  }
+
+  void add_frame(double time) {
+    if (fields_) change_fields(3, [&] { fields_->add_frame(time); });
+  }
+
+  void update_maxima() {
+    write_xdmf();
+    if (fields_) change_fields(3, [&] { fields_->write_maxima(); });
+  }
+
+  void write_xdmf() const {
+    if (fields_)
+      world_.on_root([&] {
+        detail::replace_file(folder_ / result::xdmf, detail::xdmf_text(flood_, result::fields, fields_->times()));
+      });
+  }
+
+  void checkpoint() {
+    const Phase phase(checkpoint_timer_, cost_of(simulation_.saved_fields().size()));
+    series_.flush();
+    write_checkpoint(folder_ / result::checkpoint, flood_, world_, simulation_);
+  }
+
+  std::filesystem::path folder_;
+  const Case& flood_;
+  World world_;
+  const Simulation& simulation_;
+  Timer& fields_timer_;
+  Timer& series_timer_;
+  Timer& checkpoint_timer_;
+  Schedule rows_, frames_, checkpoints_;
+  detail::SeriesFiles series_;
+  std::optional<FieldsFile> fields_;
+  bool is_writing_fields_ = false;
+  double next_row_, next_frame_, next_checkpoint_;
+  double last_row_ = -1;
+};
+
+Recorder::Recorder(const std::filesystem::path& folder, const Case& flood, const World& world,
+                   const Simulation& simulation, Timers& timers, bool restarted)
+    : files_(std::make_unique<Files>(folder, flood, world, simulation, timers, restarted)) {}
+
+Recorder::~Recorder() = default;
+
+void Recorder::record() {
+  files_->write_what_is_due();
+  files_->checkpoint_if_due();
+}
+
+void Recorder::finish(bool paused) { files_->finish(paused); }
+
+void Recorder::salvage() {
+  files_->drop_fields_if_failed();
+  files_->close();
+}
+
+const std::vector<std::string>& Recorder::warnings() const { return files_->warnings; }
+
+}  // namespace freshet

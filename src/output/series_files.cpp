@@ -1,0 +1,102 @@
+#include "series_files.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "durable.hpp"
+#include "freshet/base/text.hpp"
+#include "freshet/output/results_folder.hpp"
+
+namespace freshet::detail {
+namespace {
+
+std::string as_cell(const std::string& name) {
+  if (name.find_first_of(",\"\r\n") == std::string::npos) return name;
+  std::string quoted = "\"";
+  for (const char letter : name) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+/// In the order of `Budget::flows`.
+std::vector<std::string> flow_names(const Case& flood) {
+  std::vector<std::string> names;
+  for (const Boundary& boundary : flood.boundaries) names.push_back(boundary.name);
+  for (const Source& source : flood.sources) names.push_back(source.name);
+  return names;
+}
+
+std::string budget_header(const Case& flood) {
+  std::string header = "time_s,volume_m3,rain_m3,inflow_m3,outflow_m3,infiltration_m3,error_m3";
+  for (const std::string& name : flow_names(flood)) {
+    if (!name.empty()) header += "," + as_cell(name + "_net_m3");
+  }
+  return header;
+}
+
+std::string budget_row(const Case& flood, const Budget& budget, double time) {
+  std::string row = fmt::format("{},{},{},{},{},{},{}", time, budget.present, budget.rain, budget.total.in,
+                                budget.total.out, budget.infiltration, budget.error());
+  const std::vector<std::string> names = flow_names(flood);
+  for (std::size_t n = 0; n < names.size(); ++n) {
+    if (!names[n].empty()) row += fmt::format(",{}", budget.flows[n].in - budget.flows[n].out);
+  }
+  return row + '\n';
+}
+
+/// The size of the header and of the whole rows that a restart keeps.
+std::uintmax_t bytes_to_keep(const std::filesystem::path& file, const Schedule& schedule, double resumed_at) {
+  std::ifstream lines(file, std::ios::binary);
+  std::uintmax_t kept = 0;
+  std::string row;
+  for (std::string line; std::getline(lines, line) && !lines.eof();) {
+    row += line + '\n';
+    if (std::count(row.begin(), row.end(), '"') % 2 == 1) continue;  // a line break inside a name
+    const auto time = parse_number(row.substr(0, row.find(',')));
+    if (kept > 0 && !(time && schedule.keeps(*time, resumed_at))) break;
+    kept += row.size();
+    row.clear();
+  }
+  return kept;
+}
+
+}  // namespace
+
+SeriesFiles::SeriesFiles(const std::filesystem::path& folder, const Case& flood, const World& world,
+                         const Schedule& schedule, double resumed_at)
+    : flood_(flood), world_(world), files_{folder / result::budget, folder / result::gauges} {
+  if (!flood.output.lines.empty()) files_.push_back(folder / result::lines);
+  const std::array<std::string, 3> headers{budget_header(flood), "time_s,gauge,depth_m,level_m,u_m_s,v_m_s",
+                                           "time_s,line,discharge_m3_s"};
+  world.on_root([&] {
+    for (std::size_t n = 0; n < files_.size(); ++n) {
+      if (const std::uintmax_t kept = bytes_to_keep(files_[n], schedule, resumed_at); kept > 0) {
+        std::filesystem::resize_file(files_[n], kept);
+      } else {
+        replace_file(files_[n], headers.at(n) + '\n');
+      }
+    }
+  });
+}
+
+void SeriesFiles::add_rows(const Simulation& simulation, double time) const {
+  std::array<std::string, 3> rows{budget_row(flood_, simulation.budget(time), time)};
+  auto gauge = flood_.output.gauges.begin();
+  for (const GaugeReading& reading : simulation.gauges(time)) {
+    rows[1] += fmt::format("{},{},{},{},{},{}\n", time, as_cell((gauge++)->name), reading.depth, reading.level,
+                           reading.u, reading.v);
+  }
+  auto line = flood_.output.lines.begin();
+  for (const double discharge : simulation.line_discharges(time))
+    rows[2] += fmt::format("{},{},{}\n", time, as_cell((line++)->name), discharge);
+  world_.on_root([&] {
+    for (std::size_t n = 0; n < files_.size(); ++n) append_to(files_[n], rows.at(n));
+  });
+}
+
+void SeriesFiles::flush() const {
+  world_.on_root([&] { std::for_each(files_.begin(), files_.end(), flush_to_disk); });
+}
+
+}  // namespace freshet::detail

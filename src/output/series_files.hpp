@@ -1,0 +1,26 @@
+// budget.csv, gauges.csv and lines.csv. Every method is collective; the root writes.
+#pragma once
+
+#include <filesystem>
+
+#include "freshet/solver/simulation.hpp"
+#include "schedule.hpp"
+
+namespace freshet::detail {
+
+class SeriesFiles {
+ public:
+  /// Starts the files that are missing, and cuts the others back to `resumed_at`.
+  SeriesFiles(const std::filesystem::path& folder, const Case& flood, const World& world, const Schedule& schedule,
+              double resumed_at);
+
+  void add_rows(const Simulation& simulation, double time) const;
+  void flush() const;
+
+ private:
+  const Case& flood_;
+  World world_;
+  std::vector<std::filesystem::path> files_;
+};
+
+}  // namespace freshet::detail

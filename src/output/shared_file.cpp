@@ -1,0 +1,115 @@
+#include "shared_file.hpp"
+
+#include <fmt/format.h>
+
+#include "freshet/base/text.hpp"
+
+namespace freshet::detail {
+namespace {
+
+using hdf5::checked;
+using hdf5::Handle;
+
+/// netCDF lists variables and attributes in the order in which they were made.
+constexpr unsigned creation_order = H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED;
+
+void write_attribute(hid_t object, const char* name, hid_t stored_type, hid_t given_type, const void* value) {
+  const Handle attribute(
+      H5Acreate2(object, name, stored_type, Handle(H5Screate(H5S_SCALAR)), H5P_DEFAULT, H5P_DEFAULT));
+  checked(H5Awrite(attribute, given_type, value));
+}
+
+}  // namespace
+
+SharedFile::SharedFile(const World& world, std::filesystem::path path, Mode mode)
+    : world_(world), path_(std::move(path)) {
+  change([&](hid_t /*none yet*/) {
+    const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+    // One rank is quicker without MPI-IO.
+    if (world.size() > 1) checked(H5Pset_fapl_mpio(access, world.communicator(), MPI_INFO_NULL));
+    const Handle creation(H5Pcreate(H5P_FILE_CREATE));
+    checked(H5Pset_link_creation_order(creation, creation_order));
+    checked(H5Pset_attr_creation_order(creation, creation_order));
+    file_ = Handle(mode == Mode::create ? H5Fcreate(path_.c_str(), H5F_ACC_TRUNC, creation, access)
+                                        : H5Fopen(path_.c_str(), H5F_ACC_RDWR, access));
+  });
+}
+
+void SharedFile::change(const std::function<void(hid_t)>& work) const {
+  world_.together([&] {
+    try {
+      work(file_);
+    } catch (const hdf5::Failure& failure) {
+      throw RunError(
+          fmt::format("{} cannot be written: {}. Check the free space and the quota.", path_.string(), failure.what()));
+    }
+  });
+}
+
+void SharedFile::write(const std::string& dataset, const Box& box, std::optional<Index> frame,
+                       const Values& values) const {
+  std::visit(
+      [&](const auto& list) { write_bytes(dataset, hdf5::slab_of(box, frame), type_of(values), list.data(), true); },
+      values);
+}
+
+void SharedFile::write_bytes(const std::string& dataset, const hdf5::Slab& slab, hid_t type, const void* values,
+                             bool from_all) const {
+  change([&](hid_t file) {
+    const Handle target = hdf5::open_dataset(file, dataset);
+    if (!from_all && !world_.is_root()) return;
+    const hdf5::Selection selection(target, slab);
+    const Handle transfer(H5Pcreate(H5P_DATASET_XFER));
+    if (from_all && world_.size() > 1) checked(H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE));
+    checked(H5Dwrite(target, type, selection.in_memory, selection.in_file, transfer, values));
+    // A chunk may still be in the cache, and closing the dataset would not report its failure.
+    if (world_.size() == 1) checked(H5Dflush(target));
+  });
+}
+
+void SharedFile::require_room(double bytes) const {
+  world_.on_root([&] {
+    constexpr double for_metadata = 64 << 10;
+    std::error_code unknown;
+    const auto available = static_cast<double>(std::filesystem::space(path_, unknown).available);
+    if (unknown || available >= bytes + for_metadata) return;
+    throw RunError(fmt::format("{} cannot be written: it needs {} more, but the disk has {} left. Free some space.",
+                               path_.string(), format_bytes(bytes + for_metadata), format_bytes(available)));
+  });
+}
+
+void SharedFile::flush() const {
+  change([](hid_t file) { checked(H5Fflush(file, H5F_SCOPE_GLOBAL)); });
+}
+
+void SharedFile::close() {
+  flush();
+  change([&](hid_t /*file*/) { checked(H5Fclose(file_.release())); });
+}
+
+Handle create_dataset(hid_t file, const std::string& name, hid_t type, const hdf5::Shape& shape,
+                      const hdf5::Shape& chunk) {
+  const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
+  checked(H5Pset_attr_creation_order(creation, creation_order));
+  checked(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
+  hdf5::Shape largest = shape;
+  if (!chunk.empty()) {
+    largest.front() = H5S_UNLIMITED;
+    checked(H5Pset_chunk(creation, static_cast<int>(chunk.size()), chunk.data()));
+  }
+  const Handle space(shape.empty() ? H5Screate(H5S_SCALAR)
+                                   : H5Screate_simple(static_cast<int>(shape.size()), shape.data(), largest.data()));
+  return Handle(H5Dcreate2(file, name.c_str(), type, space, H5P_DEFAULT, creation, H5P_DEFAULT));
+}
+
+void set_attribute(hid_t object, const char* name, const std::string& text) {
+  const Handle type(H5Tcopy(H5T_C_S1));
+  checked(H5Tset_size(type, std::max<std::size_t>(text.size(), 1)));
+  write_attribute(object, name, type, type, text.c_str());
+}
+
+void set_attribute(hid_t object, const char* name, hid_t type, double number) {
+  write_attribute(object, name, type, H5T_NATIVE_DOUBLE, &number);
+}
+
+}  // namespace freshet::detail

@@ -1,0 +1,57 @@
+// An HDF5 file that all ranks write together. Every method is collective, and fails on every rank or on none.
+#pragma once
+
+#include <functional>
+
+#include "freshet/input/hdf5.hpp"
+#include "freshet/runtime/world.hpp"
+#include "freshet/solver/readings.hpp"
+
+namespace freshet::detail {
+
+class SharedFile {
+ public:
+  enum class Mode { create, extend };
+  SharedFile(const World& world, std::filesystem::path path, Mode mode);
+  /// Does not close the file, which is collective, and which HDF5 does not survive after a failed write.
+  ~SharedFile() { file_.release(); }
+  SharedFile(const SharedFile&) = delete;
+  SharedFile& operator=(const SharedFile&) = delete;
+
+  /// For HDF5 calls that every rank makes alike, such as those that define the file's structure.
+  void change(const std::function<void(hid_t file)>& work) const;
+
+  /// Each rank gives the cells of its own box.
+  void write(const std::string& dataset, const Box& box, std::optional<Index> frame, const Values& values) const;
+  /// The root's values, into a one-dimensional dataset from `first` on.
+  template <class Value>
+  void write_list(const std::string& dataset, std::span<const Value> values, hsize_t first = 0) const {
+    if (!values.empty()) write_bytes(dataset, {{first}, {values.size()}}, hdf5::type_of<Value>(), values.data(), false);
+  }
+
+  /// Fails cleanly, and in time, where a write would damage the file.
+  void require_room(double bytes) const;
+  void flush() const;
+  void close();
+
+ private:
+  void write_bytes(const std::string& dataset, const hdf5::Slab& slab, hid_t type, const void* values,
+                   bool from_all) const;
+
+  World world_;
+  std::filesystem::path path_;
+  hdf5::Handle file_;
+};
+
+/// With a `chunk`, the first dimension can grow.
+hdf5::Handle create_dataset(hid_t file, const std::string& name, hid_t type, const hdf5::Shape& shape,
+                            const hdf5::Shape& chunk = {});
+
+void set_attribute(hid_t object, const char* name, const std::string& text);
+void set_attribute(hid_t object, const char* name, hid_t type, double number);
+
+inline hid_t type_of(const Values& values) {
+  return std::holds_alternative<std::vector<float>>(values) ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+}
+
+}  // namespace freshet::detail

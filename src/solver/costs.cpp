@@ -1,0 +1,31 @@
+#include "costs.hpp"
+
+namespace freshet::detail {
+
+Costs::Costs(const Case& flood) : bytes_per_value(flood.scheme.bytes_per_value()), order(flood.scheme.order) {
+  const auto array_if_varying = [&](const FieldSource& source) {
+    return arrays(source.uniform_value() == nullptr ? 1 : 0);
+  };
+  const bool is_roe = flood.scheme.flux == Flux::roe;
+  constexpr double outflow_limit = 13;
+  face.flops = (is_roe ? 84 : 36) + (order == 2 ? 88 : 7) + (is_roe || order == 2 ? outflow_limit : 0);
+  if (!flood.rain.is_uniform()) update = update + arrays(1);
+
+  const Cost frictionless = inverse_depth + Cost{0, 2};
+  sources = frictionless;
+  if (flood.friction) sources = sources + Cost{0, 13} + array_if_varying(flood.friction->coefficient);
+
+  Cost last_stage;
+  if (order == 2) last_stage = arrays(3) + Cost{0, 10} + frictionless;
+  if (flood.infiltration) {
+    constexpr std::array<double, 3> capacity_flops{1, 28, 12};
+    last_stage = last_stage +
+                 Cost{2 * sizeof(double), 6 + capacity_flops.at(static_cast<std::size_t>(flood.infiltration->model))};
+    for (const FieldSource& parameter : flood.infiltration->parameters)
+      last_stage = last_stage + array_if_varying(parameter);
+  }
+  if (flood.output.fields) last_stage = last_stage + arrays(6) + Cost{0, 5};
+  sources = sources + last_stage * (1.0 / order);
+}
+
+}  // namespace freshet::detail

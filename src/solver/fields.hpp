@@ -1,0 +1,82 @@
+// The arrays of a simulation. What a case does not use stays empty.
+#pragma once
+
+#include "freshet/grid/subdomain.hpp"
+#include "freshet/input/case.hpp"
+#include "freshet/input/rain.hpp"
+#include "freshet/numerics/friction.hpp"
+#include "freshet/runtime/array.hpp"
+
+namespace freshet::detail {
+
+template <class Real>
+struct State {
+  Array<Real> h, hu, hv;
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Conserved<Real> at(Index k) const { return {h(k), hu(k), hv(k)}; }
+  KOKKOS_FORCEINLINE_FUNCTION void set(Index k, Conserved<Real> cell) const {
+    h(k) = cell.h;
+    hu(k) = cell.hu;
+    hv(k) = cell.hv;
+  }
+};
+
+/// A value for each cell. One that is the same everywhere is a single row with a pitch of 0, so that it takes no memory
+/// and no code of its own.
+template <class Real>
+struct Parameter {
+  Array<Real> values;
+  Index pitch = 0;
+
+  /// Indexed by column.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const Real* row(int j) const {
+    return values.data() + (j + Layout::halo) * pitch + Layout::alignment;
+  }
+};
+
+template <class Real>
+struct Soil {
+  SoilModel model = SoilModel::constant;
+  Kokkos::Array<Parameter<Real>, 3> parameters;
+  /// The depth taken in, now and a step ago. Single precision would lose the small increments.
+  Array<double> soaked, soaked_before;
+};
+
+template <class Real>
+struct Maxima {
+  Array<Real> depth, speed_squared, arrival;
+  Real arrival_depth = 0;
+
+  static constexpr Real not_reached = std::numeric_limits<Real>::max();
+
+  KOKKOS_FORCEINLINE_FUNCTION void record(Index k, Conserved<Real> cell, InverseDepth<Real> inverse, Real time) const {
+    depth(k) = larger(cell.h, depth(k));
+    speed_squared(k) = larger(flow_speed_squared(cell, inverse), speed_squared(k));
+    arrival(k) = smaller(cell.h > arrival_depth ? time : Real{not_reached}, arrival(k));
+  }
+};
+
+template <class Real>
+struct Fields {
+  Array<Real> bed;
+  State<Real> now, before;
+  State<Real> between;  ///< the first stage of a second-order step
+  Resistance resistance = Resistance::none;
+  Parameter<Real> drag;
+  Parameter<Real> rain;  ///< in m/s
+  Array<int> rain_patch;
+  Soil<Real> soil;
+  Maxima<Real> maxima;
+
+  Index active_cells = 0;        ///< on all ranks
+  std::uint64_t input_hash = 0;  ///< likewise
+};
+
+/// Collective. Allocates the arrays and reads the case's fields into them, but not into their halos.
+template <class Real>
+Fields<Real> load_fields(const Case& flood, const Subdomain& subdomain, const RainReader& rain);
+
+/// What `load_fields` allocates for each cell.
+double field_bytes_per_cell(const Case& flood);
+
+}  // namespace freshet::detail

@@ -1,0 +1,97 @@
+#include "point_sources.hpp"
+
+#include <map>
+
+#include "costs.hpp"
+#include "freshet/numerics/infiltration.hpp"
+#include "freshet/numerics/time_step.hpp"
+
+namespace freshet::detail {
+
+template <class Real>
+struct ApplyPointSources {
+  Stage<Real> stage;
+  Array<const Index> cells;
+  Array<const int> first_share, owners;
+  Array<const double> layers;
+  Array<Account> accounts;
+
+  KOKKOS_FUNCTION void operator()(const Team& team, const Tile& tile) const {
+    stage.report(team, team.max_over_items<Real>(tile, [&](int n) {
+      Conserved<Real> cell = stage.to.at(cells(n));
+      for (int share = first_share(n); share < first_share(n + 1); ++share) {
+        const double wanted = layers(owners(share));
+        const auto layer = static_cast<Real>(wanted);
+        accounts(share).record(larger<double>(wanted, -cell.h), true);
+        cell = layer < 0 ? drained(cell, -layer) : Conserved<Real>{cell.h + layer, cell.hu, cell.hv};
+      }
+      cell = slowed(cell, wetness(cell.h));
+      stage.to.set(cells(n), cell);
+      const InverseDepth<Real> inverse = inverse_depth(cell.h);
+      if (stage.maxima.depth.data() != nullptr) stage.maxima.record(cells(n), cell, inverse, stage.end_time);
+      return wave_speed(cell, inverse);
+    }));
+  }
+};
+
+template <class Real>
+struct PointSources<Real>::Lists {
+  std::vector<Index> cells;
+  std::vector<int> first_share{0};
+  std::vector<int> owners;
+
+  Lists(const Subdomain& subdomain, const std::vector<std::vector<CellIndex>>& cells_of_sources) {
+    std::map<Index, std::vector<int>> sources_in;
+    for (int source = 0; source < std::ssize(cells_of_sources); ++source) {
+      for (const CellIndex cell : cells_of_sources[source]) sources_in[subdomain.at(cell)].push_back(source);
+    }
+    for (const auto& [cell, sources] : sources_in) {
+      cells.push_back(cell);
+      owners.insert(owners.end(), sources.begin(), sources.end());
+      first_share.push_back(static_cast<int>(owners.size()));
+    }
+  }
+};
+
+template <class Real>
+PointSources<Real>::PointSources(const Case& flood, const Subdomain& subdomain,
+                                 const std::vector<std::vector<CellIndex>>& cells, std::span<const Index> counts,
+                                 Timers& timers)
+    : PointSources(flood, subdomain.world, Lists(subdomain, cells), counts, timers) {}
+
+template <class Real>
+PointSources<Real>::PointSources(const Case& flood, const World& world, const Lists& lists,
+                                 std::span<const Index> counts, Timers& timers)
+    : flood_(flood),
+      cells_(to_device("freshet::solver::source_cells", lists.cells)),
+      first_share_(to_device("freshet::solver::source_shares", lists.first_share)),
+      owners_(to_device("freshet::solver::source_owners", lists.owners)),
+      layers_("freshet::solver::source_layers", flood.sources.size()),
+      accounts_(world, lists.owners, flood.sources.size()),
+      kernel_(timers, "solver", "point_sources", flood.tuning.request_for("point_sources"), {cells_.extent_int(0), 1},
+              Costs(flood).arrays(6) + Costs(flood).inverse_depth + Costs(flood).wave_speed +
+                  Cost{2 * sizeof(Account), 11}) {
+  for (const Index count : counts) areas_.push_back(static_cast<double>(count) * flood.grid.cell_area());
+}
+
+template <class Real>
+double PointSources<Real>::fastest_rise(double from, double to) const {
+  double fastest = 0;
+  for (std::size_t n = 0; n < areas_.size(); ++n)
+    fastest = std::max(fastest, flood_.sources[n].discharge.max_over(from, to) / areas_[n]);
+  return fastest;
+}
+
+template <class Real>
+void PointSources<Real>::apply(const Stage<Real>& stage, double from, double to) {
+  if (cells_.size() == 0) return;
+  for (std::size_t n = 0; n < areas_.size(); ++n)
+    layers_.host(n) = flood_.sources[n].discharge.mean_over(from, to) * (to - from) / areas_[n];
+  layers_.send();
+  kernel_.launch(ApplyPointSources<Real>{stage, cells_, first_share_, owners_, layers_.device, accounts_.on_device()});
+}
+
+template class PointSources<float>;
+template class PointSources<double>;
+
+}  // namespace freshet::detail

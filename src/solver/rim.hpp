@@ -1,0 +1,114 @@
+// The kernel for the cells on the rim of the domain. They are few, so it can afford the branches that the step cannot.
+#pragma once
+
+#include "accounts.hpp"
+#include "finish.hpp"
+#include "freshet/input/footprint.hpp"
+#include "freshet/numerics/flux_boundary.hpp"
+
+namespace freshet::detail {
+
+struct RimEntry {
+  int j, i;
+  Kokkos::Array<int, 4> faces;  ///< for each side: `beyond_is_cell`, `beyond_is_wall` or the number of a BoundaryFace
+};
+
+struct BoundaryFace {
+  int boundary;
+  Index cell;
+  double still_depth;  ///< at time 0
+  double weight;       ///< of an inlet's face: its part in the discharge
+};
+
+/// What a boundary prescribes during one step.
+struct BoundarySetting {
+  BoundaryType type;
+  double value;  ///< for an inlet, the unit discharge for each unit of weight
+  double jet_depth;
+};
+
+template <class Scheme>
+struct StepRim {
+  using Real = typename Scheme::Real;
+  static constexpr int teams_per_multiprocessor = 1;
+
+  Stage<Real> stage;
+  Array<const RimEntry> rim;
+  Array<const BoundaryFace> faces;
+  Array<const BoundarySetting> settings;
+  Array<Account> accounts;
+  Real cell_size;
+
+  KOKKOS_FUNCTION void operator()(const Team& team, const Tile& tile) const {
+    stage.report(team, team.max_over_items<Real>(tile, [&](int n) {
+      const RimEntry entry = rim(n);
+      Finisher<Real> cell(stage, entry.j, {entry.i, 1});
+      cell.set(0, stage.advanced(entry.j, entry.i,
+                                 {flux<west>(entry), flux<east>(entry), flux<south>(entry), flux<north>(entry)}));
+      return cell.finish(true);
+    }));
+  }
+
+  template <Side side>
+  [[nodiscard]] KOKKOS_FUNCTION FaceFlux<Real> flux(const RimEntry& entry) const {
+    constexpr Axis axis = side == west || side == east ? Axis::x : Axis::y;
+    constexpr bool forwards = side == east || side == north;
+    const Index k = stage.layout.at(entry.j, entry.i);
+    const int face = entry.faces[int{side}];
+    if (face == beyond_is_cell) return stage.template flux<Scheme>(forwards ? k : k - stage.stride(axis), axis);
+
+    const Index outwards = forwards ? stage.stride(axis) : -stage.stride(axis);
+    const auto water = [&](int n) {
+      return forwards ? stage.water(k + n * outwards, axis) : mirrored(stage.water(k + n * outwards, axis));
+    };
+    const Edge<Real> edge = Scheme::at_rim(water, [&](int n) { return stage.bed(k + n * outwards); });
+    FaceFlux<Real> result = face == beyond_is_wall ? flux_wall(edge.water)
+                                                   : flux_through(face, entry, water(0), edge, stage.bed(k - outwards));
+    result.momentum_left += edge.push;
+    return forwards ? result : mirrored(result);
+  }
+
+  /// Outwards through a face of one of the case's boundaries, and into its account.
+  [[nodiscard]] KOKKOS_FUNCTION FaceFlux<Real> flux_through(int face, const RimEntry& entry, Water<Real> cell,
+                                                            Edge<Real> edge, Real inner_bed) const {
+    FaceFlux<Real> result = prescribed(faces(face), entry, edge, inner_bed);
+    if (result.mass > 0) result = with_outflow_limited(result, cell, cell, stage.grid_speed);
+    const double layer = -static_cast<double>(result.mass) * stage.dt_over_dx / Scheme::order;
+    accounts(face).record(layer, Scheme::order == 1 || !stage.is_last);
+    return result;
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION FaceFlux<Real> prescribed(const BoundaryFace& face, const RimEntry& entry,
+                                                          Edge<Real> edge, Real inner_bed) const {
+    const BoundarySetting setting = settings(face.boundary);
+    const Water<Real> inside = edge.water;
+    const auto value = static_cast<Real>(setting.value);
+    const Real bed = stage.bed(face.cell);
+    switch (setting.type) {
+      case BoundaryType::open:
+        return flux_open(inside);
+      case BoundaryType::critical:
+        return flux_critical(inside);
+      case BoundaryType::normal: {
+        constexpr Real gentlest_fall = Real(1e-4);  // or level ground would be a wall
+        const Real slope = value > 0 ? value : larger((inner_bed - bed) / cell_size, gentlest_fall);
+        return flux_outflow(inside,
+                            uniform_discharge(stage.resistance, inside.h, stage.drag.row(entry.j)[entry.i], slope));
+      }
+      case BoundaryType::depth:
+        return flux_depth(inside, value);
+      case BoundaryType::level:
+        return flux_depth(inside, (value - bed) - edge.bed_rise);
+      case BoundaryType::wave:
+        return flux_wave(inside, (value - bed) - edge.bed_rise,
+                         larger(static_cast<Real>(face.still_depth) - edge.bed_rise, Real(0)));
+      case BoundaryType::discharge:
+        return flux_inflow(inside, static_cast<Real>(setting.value * face.weight),
+                           static_cast<Real>(setting.jet_depth));
+      default:
+        return flux_wall(inside);
+    }
+  }
+};
+
+}  // namespace freshet::detail

@@ -1,0 +1,29 @@
+#include "section.hpp"
+
+#include <algorithm>
+
+#include "freshet/base/physics.hpp"
+#include "freshet/grid/exact_sum.hpp"
+#include "freshet/numerics/water.hpp"
+
+namespace freshet::detail {
+
+Section::Section(const World& world, const std::vector<double>& beds, double cell_size)
+    : lowest_bed_(-world.max(beds.empty() ? -highest_ground : -*std::min_element(beds.begin(), beds.end()))),
+      width_(static_cast<double>(world.sum(std::int64_t{std::ssize(beds)})) * cell_size) {
+  std::vector<double> depths{1e-3};
+  while (depths.back() < 1000) depths.push_back(1.2 * depths.back());
+  std::vector<ExactSum> unit_discharges(depths.size());
+  for (std::size_t n = 0; n < depths.size(); ++n) {
+    for (const double bed : beds) {
+      const double h = std::max(depths[n] - (bed - lowest_bed_), 0.0);
+      unit_discharges[n].add(h * celerity(h));
+    }
+  }
+  sum_over_ranks(world, unit_discharges);
+  rating_.rows.clear();
+  for (std::size_t n = 0; n < depths.size(); ++n)
+    rating_.rows.push_back({unit_discharges[n].value() * cell_size, depths[n]});
+}
+
+}  // namespace freshet::detail

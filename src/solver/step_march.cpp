@@ -1,0 +1,166 @@
+// The default variant: one pass, in which a team marches north along a strip. It keeps the last few rows of cells and
+// faces in scratch, so each cell is read once and each face is solved once.
+#include "costs.hpp"
+#include "finish.hpp"
+#include "stepper.hpp"
+
+namespace freshet::detail {
+
+/// A strip's scratch. Column c of it is column c - margin of the tile.
+template <class Real, int margin>
+class Strip {
+  static constexpr int water_rows = 2 * margin;
+  enum Row { water = 0, north = 4 * water_rows, east = north + 8, fastest = east + 4, row_count };
+
+ public:
+  using Memory = Scratch<Real, row_count>;
+
+  KOKKOS_FUNCTION explicit Strip(void* memory) : memory_(memory) {}
+
+  // Rows of the grid take turns in the few rows of scratch.
+  KOKKOS_FORCEINLINE_FUNCTION static int water_of_row(int j) { return water + 4 * (j & (water_rows - 1)); }
+  KOKKOS_FORCEINLINE_FUNCTION static int north_of_row(int j) { return north + 4 * (j & 1); }
+  KOKKOS_FORCEINLINE_FUNCTION static int east_faces() { return east; }
+
+  /// A Water or a FaceFlux.
+  template <class Four>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Four get(int row, int c) const {
+    return {memory_(row, c), memory_(row + 1, c), memory_(row + 2, c), memory_(row + 3, c)};
+  }
+
+  template <class Four>
+  KOKKOS_FORCEINLINE_FUNCTION void put(int row, int c, Four values) const {
+    const auto [first, second, third, fourth] = values;
+    memory_(row, c) = first;
+    memory_(row + 1, c) = second;
+    memory_(row + 2, c) = third;
+    memory_(row + 3, c) = fourth;
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real& fastest_wave(int c) const { return memory_(fastest, c); }
+
+ private:
+  Memory memory_;
+};
+
+template <class Scheme>
+struct March {
+  using Real = typename Scheme::Real;
+  static constexpr int margin = Scheme::order;
+  static constexpr int teams_per_multiprocessor = teams_that_fit<Scheme>;
+  using Rows = Strip<Real, margin>;
+
+  Stage<Real> stage;
+
+  KOKKOS_FUNCTION void operator()(const Team& team, const Tile& tile) const {
+    const Rows strip(team.scratch());
+    team.for_each_lane(tile.columns, [&](int c) { strip.fastest_wave(c) = 0; });
+    for (int j = tile.first_row - margin; j < tile.first_row + margin - 1; ++j) {
+      team.for_each_lane(tile.columns + 2 * margin,
+                         [&](int c) { load_water(strip, j, tile.first_column - margin, c); });
+    }
+    solve_north_faces(team, tile, strip, tile.first_row - 1);
+
+    for (int j = tile.first_row; j < tile.first_row + tile.rows; ++j) {
+      team.barrier();
+      solve_north_faces(team, tile, strip, j);
+      solve_east_faces(team, tile, strip, j);
+      team.barrier();
+      update_row(team, tile, strip, j);
+    }
+    team.barrier();
+    const Tile columns{0, 0, 0, 1, tile.columns};
+    stage.report(team, team.max_over_batches<Real>(
+                           columns, [&](int /*row*/, Batch batch) { return strip.fastest_wave(batch.first); }));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Water<Real> load_water(const Rows& strip, int j, int first_column, int c) const {
+    const Water<Real> water = stage.water(stage.layout.at(j, first_column) + c, Axis::x);
+    strip.put(Rows::water_of_row(j), c, water);
+    return water;
+  }
+
+  /// Also loads the newest row that they need.
+  KOKKOS_INLINE_FUNCTION void solve_north_faces(const Team& team, const Tile& tile, const Rows strip, int j) const {
+    const int first_column = tile.first_column - margin;
+    const Real* bed = &stage.bed(stage.layout.at(j, first_column));
+    const Index pitch = stage.layout.pitch;
+    const Real grid_speed = stage.grid_speed;
+    team.for_each_lane(tile.columns + 2 * margin, [&](int c) {
+      const Water<Real> newest = load_water(strip, j + margin, first_column, c);
+      const auto water = [&](int n) {
+        return turned(n == margin ? newest : strip.template get<Water<Real>>(Rows::water_of_row(j + n), c));
+      };
+      strip.put(Rows::north_of_row(j), c,
+                Scheme::between_cells(
+                    water, [&](int n) { return bed[c + n * pitch]; }, grid_speed));
+    });
+  }
+
+  /// Face f is the west face of the tile's column f.
+  KOKKOS_INLINE_FUNCTION void solve_east_faces(const Team& team, const Tile& tile, const Rows strip, int j) const {
+    const Real* bed = &stage.bed(stage.layout.at(j, tile.first_column - 1));
+    const Real grid_speed = stage.grid_speed;
+    team.for_each_lane(tile.columns + 1, [&](int f) {
+      const auto water = [&](int n) {
+        return strip.template get<Water<Real>>(Rows::water_of_row(j), f + (margin - 1 + n));
+      };
+      strip.put(Rows::east_faces(), f,
+                Scheme::between_cells(
+                    water, [&](int n) { return bed[f + n]; }, grid_speed));
+    });
+  }
+
+  KOKKOS_INLINE_FUNCTION void update_row(const Team& team, const Tile& tile, const Rows strip, int j) const {
+    team.for_each_batch(tile.columns, [&](Batch batch) {
+      Finisher<Real> cells(stage, j, {tile.first_column + batch.first, batch.count});
+      batch.each([&](int n) {
+        const int c = batch.first + n;
+        const auto face = [&](int row, int column) { return strip.template get<FaceFlux<Real>>(row, column); };
+        cells.set(n, stage.advanced_if_inner(
+                         j, tile.first_column + c,
+                         {face(Rows::east_faces(), c), face(Rows::east_faces(), c + 1),
+                          face(Rows::north_of_row(j - 1), c + margin), face(Rows::north_of_row(j), c + margin)}));
+      });
+      const Real speed = cells.finish();
+      strip.fastest_wave(batch.first) = larger(strip.fastest_wave(batch.first), speed);
+    });
+  }
+};
+
+namespace {
+
+template <class Real>
+class MarchStepper final : public Stepper<Real> {
+ public:
+  MarchStepper(const Case& flood, const Layout& layout, const Costs& costs, Timers& timers)
+      : scheme_(flood.scheme),
+        kernel_(timers, "solver", "step", flood.tuning.request_for("step"),
+                {layout.columns, layout.rows, scratch_per_column(), scheme_.order},
+                costs.one_pass() + costs.water + costs.face * 2) {}
+
+  void advance(const Stage<Real>& stage) override {
+    with_scheme<Real>(scheme_, [&](auto scheme) { kernel_.launch(March<decltype(scheme)>{stage}); });
+  }
+  [[nodiscard]] std::vector<KernelKnobs> knobs() const override { return {kernel_.knobs()}; }
+
+ private:
+  [[nodiscard]] std::size_t scratch_per_column() const {
+    return scheme_.order == 1 ? Strip<Real, 1>::Memory::bytes_per_column : Strip<Real, 2>::Memory::bytes_per_column;
+  }
+
+  Scheme scheme_;
+  Kernel kernel_;
+};
+
+}  // namespace
+
+template <class Real>
+std::unique_ptr<Stepper<Real>> make_march(const Case& flood, const Layout& layout, Timers& timers) {
+  return std::make_unique<MarchStepper<Real>>(flood, layout, Costs(flood), timers);
+}
+
+template std::unique_ptr<Stepper<float>> make_march(const Case&, const Layout&, Timers&);
+template std::unique_ptr<Stepper<double>> make_march(const Case&, const Layout&, Timers&);
+
+}  // namespace freshet::detail
