@@ -14,16 +14,21 @@ OPPOSITE = {"west": "east", "east": "west", "south": "north", "north": "south"}
 PERIODIC = [{"side": side, "type": "periodic"} for side in SIDES]
 
 
-def scheme(flux="hllc", order=1, precision="double", marks=()):
-    return pytest.param(
-        {"flux": flux, "order": order, "precision": precision}, id=f"{flux}{order}-{precision}", marks=marks
-    )
+def scheme(flux="hllc", order=1, precision="double"):
+    return pytest.param({"flux": flux, "order": order, "precision": precision}, id=f"{flux}{order}-{precision}")
 
 
 DOUBLE_SCHEMES = [scheme(*choice) for choice in itertools.product(("hllc", "roe"), (1, 2))]
 ALL_SCHEMES = [scheme(*choice) for choice in itertools.product(("hllc", "roe"), (1, 2), ("double", "single"))]
-# For a test that is short with the default scheme, and a sweep with the others.
-SWEPT_SCHEMES = [scheme(), *(scheme(**other.values[0], marks=pytest.mark.full) for other in DOUBLE_SCHEMES[1:])]
+
+
+def swept(parameters, keep=(0,)):
+    """All but those at the indices `keep` run only with --full."""
+    kept = [parameters[index] for index in keep]
+    return [one if one in kept else pytest.param(*one.values, id=one.id, marks=pytest.mark.full) for one in parameters]
+
+
+SWEPT_SCHEMES = swept(DOUBLE_SCHEMES)
 
 
 def formula(text):

@@ -158,16 +158,18 @@ def test_discharge_is_shared_as_depth_to_the_five_thirds(work):
     results = work.run(basin(bed=formula("-1 - 0.25 * x"), initial={"level": 0}, boundaries=inlet))
     before, after = results.fields["depth"][:, 0]
     shares = before ** (5 / 3) / (before ** (5 / 3)).sum()
-    assert after - before == exactly(2 * results.mean_step * shares)
+    # Shares are rounded to 22 bits, so that their sum is the same on any ranks.
+    assert after - before == pytest.approx(2 * results.mean_step * shares, rel=2**-22)
 
 
 def test_subcritical_inflow_takes_the_depth_from_inside(run, side):
+    # The jet of 0.3 m is drowned: its conjugate depth is 1.1 m.
     channel = Channel(side)
-    inlet, outlet = {"type": "discharge", "value": 1.5 * channel.width, "depth": 0.1}, {"type": "depth", "value": 2}
+    inlet, outlet = {"type": "discharge", "value": 1.5 * channel.width, "depth": 0.3}, {"type": "depth", "value": 2}
     flowing = {"depth": 2, "velocity": channel.velocity(0.75)}
     results = run(channel.case(inlet=inlet, outlet=outlet, initial=flowing, time={"end": 10}))
-    assert results.depth == pytest.approx(2, rel=1e-6)  # an exact steady state, but for the inlet's iteration
-    assert channel.discharge(results) == pytest.approx(1.5, rel=1e-6)
+    assert results.depth == exactly(2)
+    assert channel.discharge(results) == exactly(1.5)
 
 
 def test_supercritical_inflow_enters_at_the_given_depth(run, side):
@@ -191,8 +193,7 @@ def test_supercritical_inflow_enters_at_critical_depth_by_default(run, side):
 def test_a_hydrograph_that_starts_from_nothing_is_not_stepped_over(run):
     hydrograph = [[0, 0], [20, 0], [30, 2], [50, 0]]
     results = run(Channel().case(inlet={"type": "discharge", "value": hydrograph}, friction=ROUGH, time={"end": 60}))
-    # A step may hold one value of a rising limb, and steps in this flood are about 0.2 s of the limb's 10.
-    assert results.net("inlet") == pytest.approx(30, rel=ONE_PERCENT)
+    assert results.net("inlet") == exactly(30)
 
 
 @pytest.mark.parametrize("kind", ["level", "depth"])

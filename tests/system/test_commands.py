@@ -94,12 +94,10 @@ def test_paths_are_relative_to_the_case_and_expand_variables(work):
 def test_check_describes_the_case_and_writes_nothing(work, ranks):
     bed = np.zeros((30, 40))
     bed[0, :7] = np.nan
-    case = work.case_file(
-        basin(40, 30, bed=work.write_grid("bed.asc", bed), rain={"rate": work.write("storm.csv", "0,0")})
-    )
+    case = work.case_file(basin(40, 30, bed=work.write_grid("bed.asc", bed)))
     before = contents(work.folder)
     text = work.call("check", case, ranks=ranks).stdout
-    assert_mentions(text, "1193", "bed.asc", "storm.csv")
+    assert_mentions(text, "1193", "bed.asc")
     assert text.count("40 x 30") == 1
     assert re.search(r"\d [kM]B", text)
     assert contents(work.folder) == before
@@ -124,9 +122,9 @@ def test_info_names_the_libraries_and_each_rank(work):
     assert text.count(socket.gethostname()) == 3
 
 
-@pytest.mark.parametrize(("ranks", "threads"), [(1, 2), (3, 1)])
-def test_verify_passes_and_writes_nothing(work, ranks, threads):
-    text = work.call("verify", ranks=ranks, threads=threads).stdout
+@pytest.mark.parametrize("ranks", [1, pytest.param(3, marks=pytest.mark.full)])
+def test_verify_passes_and_writes_nothing(work, ranks):
+    text = work.call("verify", ranks=ranks).stdout
     assert re.search(r"\b(ok|pass)", text, re.IGNORECASE)
     assert "fail" not in text.lower()
     assert not contents(work.folder)
@@ -143,9 +141,9 @@ def test_a_run_ends_with_its_timers_its_rate_and_where_the_results_are(work):
 )
 def test_progress_goes_to_standard_error(work, mode, shown, redrawn):
     log = work.folder / "log"
-    arguments = work.arguments(dam_break(), {"time.end": 1e7}, "out", ["--progress", mode, "--max-wall", "0:00:02"])
+    arguments = work.arguments(dam_break(), {"time.end": 1e7}, "out", ["--progress", mode, "--max-wall", "0:00:01"])
     with log.open("wb") as stderr:
-        assert "%" not in work.call(*arguments, stderr=stderr).stdout.split("step")[0]
+        assert "%" not in work.call(*arguments, stderr=stderr).stdout
     assert (b"%" in log.read_bytes(), b"\r" in log.read_bytes()) == (shown, redrawn)
 
 

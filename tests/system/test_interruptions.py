@@ -77,6 +77,14 @@ def test_a_kill_at_any_moment_leaves_a_usable_checkpoint(work, seed):
     assert_restart_equals_unbroken(work, out, fields_survive=False, ranks=1 + seed // 2 % 2)
 
 
+def test_a_second_run_cannot_write_where_one_is_running(work):
+    out = work.new_folder()
+    arguments = work.arguments(all_physics(work), ENDLESS, out, ["--overwrite"])
+    with work.program.start(*arguments) as process:
+        wait_until(lambda: last_time(out) > 0, process)
+        assert_mentions(work.error(*arguments), out, "another run")
+
+
 def assert_write_failed_cleanly(work, out, **options):
     arguments = work.arguments(all_physics(work), ENDLESS | {"output.checkpoint_every": 2}, out)
     process = work.call(*arguments, status=1, **options)

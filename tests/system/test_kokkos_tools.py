@@ -43,7 +43,8 @@ def test_a_tool_sees_every_timer_and_no_stray_label(profile):
     timed = set(results.table("timers").name)
     assert len(timed) > 3
     assert timed <= seen(results, "kernel|region").keys()
-    ours = [label for label in seen(results, "kernel|region|allocation") if not label.startswith("Kokkos::")]
+    of_kokkos = ("Kokkos::", "[unlabeled]")  # the latter is its pool of scratch memory, in version 3.4
+    ours = [label for label in seen(results, "kernel|region|allocation") if not label.startswith(of_kokkos)]
     assert [label for label in ours if not re.fullmatch(r"freshet(::[a-z_]+)+", label)] == []
     assert seen(results, "region").total() == seen(results, "end").total()
 

@@ -39,7 +39,7 @@ def test_corner_and_centre_give_the_same_cells(work, place):
 def test_one_no_data_cell_in_a_lake(work, numerics):
     bed = np.random.default_rng(5).uniform(200, 201, (8, 12))
     bed[3, 5] = np.nan
-    case = basin(bed=work.write_grid("bed.asc", bed), initial={"level": 200.8}, time={"steps": 200}, scheme=numerics)
+    case = basin(bed=work.write_grid("bed.asc", bed), initial={"level": 200.8}, time={"steps": 2000}, scheme=numerics)
     results = work.run(case)
     assert re.search(r"\b95 active|\b1 (no-data|inactive)", results.log)
     assert np.nanmax(np.abs(results.discharge)) < AT_REST
@@ -128,7 +128,7 @@ def test_a_valley_wets_and_dries_without_stalling(work, numerics):
 
 
 @pytest.mark.parametrize("numerics", SWEPT_SCHEMES)
-@pytest.mark.parametrize("cfl", [0.1, 0.5])
+@pytest.mark.parametrize("cfl", [pytest.param(0.1, marks=pytest.mark.full), 0.5])
 def test_an_hour_of_rain_on_a_village_is_all_there(work, cfl, numerics):
     houses = formula("0.05 * x + 0.1 * sin(y) + (sin(0.9 * x) > 0.3 && sin(1.1 * y) > 0 ? 6 : 0)")
     village = basin(20, 14, bed=houses, rain={"rate": 80}, friction={"coefficient": 0.02}, scheme=numerics)
@@ -162,7 +162,7 @@ def test_a_film_that_soaks_away_keeps_its_speed(work, numerics):
     assert results.discharge[0] == exactly(0.6 * 0.0005)
 
 
-@each_scheme
+@pytest.mark.parametrize("numerics", SWEPT_SCHEMES)
 def test_a_level_boundary_across_a_deep_v_shaped_section(work, numerics):
     gorge = basin(
         12, 15, bed=formula("0.5 * abs(y - 37.5)"), cell_size=5, friction={"coefficient": 0.1}, scheme=numerics

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from .all_physics import FORCINGS, RAIN_BREAK, SECONDS, all_physics
-from .cases import ALL_SCHEMES, basin, dam_break, scheme
+from .cases import ALL_SCHEMES, basin, dam_break, swept
 from .results import MAXIMA, contents
 from .workspace import assert_mentions, warnings_in
 
@@ -31,19 +31,8 @@ def paused(work, paused_once):
     return shutil.copytree(paused_once.folder, work.new_folder())
 
 
-@pytest.mark.parametrize(
-    ("forcing", "numerics"),
-    [
-        *((forcing, scheme().values[0]) for forcing in FORCINGS),
-        (FORCINGS[0], scheme("roe", 2, "single").values[0]),
-        *(
-            pytest.param(forcing, *other.values, marks=pytest.mark.full)
-            for forcing in FORCINGS
-            for other in ALL_SCHEMES[1:]
-        ),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "-".join(map(str, value.values())),
-)
+@pytest.mark.parametrize("forcing", FORCINGS)
+@pytest.mark.parametrize("numerics", swept(ALL_SCHEMES, keep=(0, -1)))
 def test_stopped_on_three_ranks_and_continued_on_two(work, forcing, numerics):
     case = all_physics(work, forcing) | {"scheme": numerics}
     out = work.run(case, PAUSE, ranks=3).folder
@@ -62,8 +51,8 @@ def test_a_checkpoint_is_written_only_if_asked_for(unbroken, paused):
 def test_a_chain_of_restarts(work, unbroken):
     case = all_physics(work)
     out = work.run(case, PAUSE | {"time.steps": 0}).folder
-    for steps in (1, 2, 2, 70):
-        assert work.restart(case, PAUSE | {"time.steps": steps}, out=out).summary["steps"] == steps
+    for steps, ranks in ((1, 1), (1, 1), (35, 2), (70, 1)):
+        assert work.restart(case, PAUSE | {"time.steps": steps}, out=out, ranks=ranks).summary["steps"] == steps
     work.restart(case, out=out).assert_same_bits(unbroken)
 
 
@@ -142,9 +131,9 @@ def test_half_a_row_at_the_end_of_a_series_is_cut_off(work, paused, unbroken):
 @pytest.mark.parametrize(
     ("changes", "mention"),
     [
-        ({"domain.cells": [38, 29]}, "domain"),
-        ({"domain.cell_size": 2.01}, "domain"),
-        ({"domain.origin": [0.1, 0]}, "domain"),
+        ({"domain.cells": [38, 29]}, "another grid"),
+        ({"domain.cell_size": 2.01}, "another grid"),
+        ({"domain.origin": [0.1, 0]}, "another grid"),
         ({"scheme.precision": "single"}, "scheme"),
         ({"friction.coefficient": 0.04}, "friction"),
         ({"infiltration": None}, "infiltration"),
@@ -166,7 +155,7 @@ def test_a_raster_that_was_edited_since_the_checkpoint_is_refused(work, field):
     out = work.run(case, {"output.checkpoint_every": 1}).folder
     values[7, 11] += 0.001
     work.write_grid(f"{field}.asc", values)
-    assert_mentions(work.refusal(case, {"time.steps": 2}, out=out, flags=["--restart"], ranks=3), "checkpoint", field)
+    assert_mentions(work.refusal(case, {"time.steps": 2}, out=out, flags=["--restart"], ranks=3), "other values")
 
 
 @pytest.mark.parametrize("damage", ["missing", "truncated", "newer", "foreign"])

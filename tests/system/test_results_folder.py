@@ -48,7 +48,7 @@ def test_summary(results):
     assert np.prod(summary["knobs"]["rank_grid"]) == 2
     assert summary["knobs"]["halo"] in ("direct", "staged")
     assert summary["memory"]["peak_resident_bytes"] > summary["memory"]["estimated_bytes"] > 56 * summary["cells"]
-    assert summary["provenance"].keys() >= {"version", "commit", "backend", "compiler", "flags", "libraries", "date"}
+    assert summary["provenance"].keys() >= {"version", "commit", "backend", "compiler", "flags", "mpi", "hdf5", "date"}
     assert [set(place) >= {"host", "cores", "threads", "device"} for place in summary["provenance"]["placements"]] == [
         True
     ] * 2

@@ -51,8 +51,7 @@ def test_a_hydrograph_on_dry_ground_is_not_stepped_over(work, numerics):
     hydrograph = work.write("burst.csv", "time_s,discharge\n0,0\n20,0\n30,2\n50,0\n")
     source = {"name": "burst", "at": [6, 4], "discharge": hydrograph}
     results = work.run(basin(sources=[source], time={"end": 60}, scheme=numerics))
-    # A step may hold one value of a rising limb, and steps in this flood are about 0.2 s of the limb's 10.
-    assert results.net("burst") == pytest.approx(30, rel=0.01)
+    assert results.net("burst") == exactly(30)
 
 
 def test_a_source_on_dry_ground_limits_the_first_step(work):

@@ -12,16 +12,16 @@ import yaml
 
 from .results import Results, contents
 
-HANG_SECONDS = 120
+HANG_SECONDS = 60
 
 
 def errors_in(process):
     """The program's own error messages, without those of mpirun."""
-    return re.findall(r"^(?:freshet: )?error: (.*)$", process.stderr, re.MULTILINE)
+    return re.findall(r"^freshet: error: (.*)$", process.stderr, re.MULTILINE)
 
 
 def warnings_in(log):
-    return re.findall(r"^(?:freshet: )?warning: (.*)$", log, re.MULTILINE)
+    return re.findall(r"^freshet: warning: (.*)$", log, re.MULTILINE)
 
 
 def assert_mentions(text, *fragments):
@@ -104,8 +104,9 @@ class Workspace:
     def refusal(self, case, changes=None, *, out=None, flags=(), **options):
         """The one message of a run that must be refused with a cure, and must leave the results folder as it was."""
         out = out or self.new_folder()
+        arguments = self.arguments(case, changes, out, flags)
         before = contents(out)
-        message = self.error(*self.arguments(case, changes, out, flags), **options)
+        message = self.error(*arguments, **options)
         assert contents(out) == before
         assert re.fullmatch(r".+: .+[.?] [A-Z].+", message), "it should give a place, a problem and a cure"
         return message
