@@ -30,7 +30,7 @@ std::vector<std::string> flow_names(const Case& flood) {
 std::string budget_header(const Case& flood) {
   std::string header = "time_s,volume_m3,rain_m3,inflow_m3,outflow_m3,infiltration_m3,error_m3";
   for (const std::string& name : flow_names(flood)) {
-    if (!name.empty()) header += "," + as_cell(name + "_net_m3");
+    if (!name.empty()) header += fmt::format(",{}", as_cell(name + "_net_m3"));
   }
   return header;
 }

@@ -50,10 +50,15 @@ class Finisher {
   KOKKOS_INLINE_FUNCTION Real store_slowed() {
     const Real* drag = values_of(stage_.drag);
     const Real dt = stage_.dt;
-    return batch_.max<Real>([&](int n) {
+    Real* h = &stage_.to.h(first_);
+    Real* hu = &stage_.to.hu(first_);
+    Real* hv = &stage_.to.hv(first_);
+    return batch_.max<Real>([&](int n) FRESHET_INLINE {
       const InverseDepth<Real> inverse = inverse_depth(h_[n]);
       const Conserved<Real> cell = slowed(at(n), kept_by_friction<resistance>(at(n), inverse, drag[n] * dt));
-      stage_.to.set(first_ + n, cell);
+      h[n] = cell.h;
+      hu[n] = cell.hu;
+      hv[n] = cell.hv;
       set(n, cell);
       per_depth_[n] = inverse.whole;
       return wave_speed(cell, inverse);
@@ -61,10 +66,12 @@ class Finisher {
   }
 
   KOKKOS_INLINE_FUNCTION void average_with_start(bool on_rim) {
-    const Real outer_share = on_rim ? Real(0.5) : Real(0);
-    batch_.each([&](int n) {
-      const Conserved<Real> start = stage_.start.at(first_ + n);
-      const Real share = stage_.is_inner(first_ + n) ? Real(0.5) : outer_share;
+    const Real least_share = on_rim ? Real(0.5) : Real(0);
+    const Stage<Real>& stage = stage_;
+    const Index first = first_;
+    batch_.each([&](int n) FRESHET_INLINE {
+      const Conserved<Real> start = stage.start.at(first + n);
+      const Real share = stage.is_inner(first + n) ? Real(0.5) : least_share;
       set(n, {share * (start.h + h_[n]), share * (start.hu + hu_[n]), share * (start.hv + hv_[n])});
     });
   }
@@ -77,18 +84,18 @@ class Finisher {
     const Real dt = stage_.dt;
     const Real middle_time = stage_.end_time - dt / 2;
     if (soil.model == SoilModel::green_ampt) {
-      soak([&](int n, Real soaked) { return green_ampt_capacity(a[n], b[n] * c[n], soaked, dt); });
+      soak([&](int n, Real soaked) FRESHET_INLINE { return green_ampt_capacity(a[n], b[n] * c[n], soaked, dt); });
     } else if (soil.model == SoilModel::horton) {
-      soak([&](int n, Real /*soaked*/) { return horton_capacity(a[n], b[n], c[n], middle_time, dt); });
+      soak([&](int n, Real /*soaked*/) FRESHET_INLINE { return horton_capacity(a[n], b[n], c[n], middle_time, dt); });
     } else {
-      soak([&](int n, Real /*soaked*/) { return a[n] * dt; });
+      soak([&](int n, Real /*soaked*/) FRESHET_INLINE { return a[n] * dt; });
     }
   }
 
   /// The soil gets what the cell has really lost, rounding included, so the budget closes.
   template <class Capacity>
   KOKKOS_FORCEINLINE_FUNCTION void soak(const Capacity& capacity) {
-    batch_.each([&](int n) {
+    batch_.each([&](int n) FRESHET_INLINE {
       const double soaked = stage_.soil.soaked_before(first_ + n);
       const Conserved<Real> cell = drained(at(n), capacity(n, static_cast<Real>(soaked)));
       stage_.soil.soaked(first_ + n) = soaked + static_cast<double>(h_[n] - cell.h);
@@ -98,7 +105,7 @@ class Finisher {
 
   KOKKOS_INLINE_FUNCTION void record_maxima() {
     const Real time = stage_.end_time;
-    batch_.each([&](int n) { stage_.maxima.record(first_ + n, at(n), {0, per_depth_[n]}, time); });
+    batch_.each([&](int n) FRESHET_INLINE { stage_.maxima.record(first_ + n, at(n), {0, per_depth_[n]}, time); });
   }
 
   PerLane<Real> h_, hu_, hv_, per_depth_;

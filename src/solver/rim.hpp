@@ -65,6 +65,9 @@ struct StepRim {
     FaceFlux<Real> result = face == beyond_is_wall ? flux_wall(edge.water)
                                                    : flux_through(face, entry, water(0), edge, stage.bed(k - outwards));
     result.momentum_left += edge.push;
+    if (Scheme::order == 1 && face >= 0 && settings(faces(face).boundary).type == BoundaryType::discharge) {
+      result.momentum_left += push_at_inlet(water(-1), water(0), stage.bed(k) - stage.bed(k - outwards));
+    }
     return forwards ? result : mirrored(result);
   }
 

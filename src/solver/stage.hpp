@@ -44,8 +44,14 @@ struct Stage {
   /// Through the east or north face of cell k.
   template <class Scheme>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux(Index k, Axis axis) const {
-    return Scheme::between_cells([&](int n) { return water(k + n * stride(axis), axis); },
-                                 [&](int n) { return bed(k + n * stride(axis)); }, grid_speed);
+    return flux<Scheme>(k, axis, grid_speed);
+  }
+
+  /// A SIMD loop passes in `grid_speed` from a local: it cannot load a member under a condition.
+  template <class Scheme>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux(Index k, Axis axis, Real speed) const {
+    return Scheme::between_cells([&](int n) FRESHET_INLINE { return water(k + n * stride(axis), axis); },
+                                 [&](int n) FRESHET_INLINE { return bed(k + n * stride(axis)); }, speed);
   }
 
   /// The cell after the fluxes and the rain.

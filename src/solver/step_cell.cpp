@@ -14,18 +14,22 @@ struct StepCells {
   Stage<Real> stage;
 
   KOKKOS_FUNCTION void operator()(const Team& team, const Tile& tile) const {
-    stage.report(team, team.max_over_batches<Real>(tile, [&](int j, Batch batch) {
+    const Real grid_speed = stage.grid_speed;
+    stage.report(team, team.max_over_batches<Real>(tile, [&](int j, Batch batch) FRESHET_INLINE {
       Finisher<Real> cells(stage, j, batch);
-      batch.each([&](int n) {
-        cells.set(n, stage.advanced_if_inner(j, batch.first + n, faces_of(stage.layout.at(j, batch.first) + n)));
+      batch.each([&](int n) FRESHET_INLINE {
+        cells.set(
+            n, stage.advanced_if_inner(j, batch.first + n, faces_of(stage.layout.at(j, batch.first) + n, grid_speed)));
       });
       return cells.finish();
     }));
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION CellFaces<Real> faces_of(Index k) const {
-    return {stage.template flux<Scheme>(k - 1, Axis::x), stage.template flux<Scheme>(k, Axis::x),
-            stage.template flux<Scheme>(k - stage.layout.pitch, Axis::y), stage.template flux<Scheme>(k, Axis::y)};
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION CellFaces<Real> faces_of(Index k, Real grid_speed) const {
+    return {stage.template flux<Scheme>(k - 1, Axis::x, grid_speed),
+            stage.template flux<Scheme>(k, Axis::x, grid_speed),
+            stage.template flux<Scheme>(k - stage.layout.pitch, Axis::y, grid_speed),
+            stage.template flux<Scheme>(k, Axis::y, grid_speed)};
   }
 };
 

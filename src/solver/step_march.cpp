@@ -54,10 +54,10 @@ struct March {
 
   KOKKOS_FUNCTION void operator()(const Team& team, const Tile& tile) const {
     const Rows strip(team.scratch());
-    team.for_each_lane(tile.columns, [&](int c) { strip.fastest_wave(c) = 0; });
+    team.for_each_lane(tile.columns, [&](int c) FRESHET_INLINE { strip.fastest_wave(c) = 0; });
     for (int j = tile.first_row - margin; j < tile.first_row + margin - 1; ++j) {
       team.for_each_lane(tile.columns + 2 * margin,
-                         [&](int c) { load_water(strip, j, tile.first_column - margin, c); });
+                         [&](int c) FRESHET_INLINE { load_water(strip, j, tile.first_column - margin, c); });
     }
     solve_north_faces(team, tile, strip, tile.first_row - 1);
 
@@ -70,8 +70,9 @@ struct March {
     }
     team.barrier();
     const Tile columns{0, 0, 0, 1, tile.columns};
-    stage.report(team, team.max_over_batches<Real>(
-                           columns, [&](int /*row*/, Batch batch) { return strip.fastest_wave(batch.first); }));
+    stage.report(team, team.max_over_batches<Real>(columns, [&](int /*row*/, Batch batch) FRESHET_INLINE {
+      return strip.fastest_wave(batch.first);
+    }));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Water<Real> load_water(const Rows& strip, int j, int first_column, int c) const {
@@ -86,14 +87,14 @@ struct March {
     const Real* bed = &stage.bed(stage.layout.at(j, first_column));
     const Index pitch = stage.layout.pitch;
     const Real grid_speed = stage.grid_speed;
-    team.for_each_lane(tile.columns + 2 * margin, [&](int c) {
+    team.for_each_lane(tile.columns + 2 * margin, [&](int c) FRESHET_INLINE {
       const Water<Real> newest = load_water(strip, j + margin, first_column, c);
-      const auto water = [&](int n) {
+      const auto water = [&](int n) FRESHET_INLINE {
         return turned(n == margin ? newest : strip.template get<Water<Real>>(Rows::water_of_row(j + n), c));
       };
       strip.put(Rows::north_of_row(j), c,
                 Scheme::between_cells(
-                    water, [&](int n) { return bed[c + n * pitch]; }, grid_speed));
+                    water, [&](int n) FRESHET_INLINE { return bed[c + n * pitch]; }, grid_speed));
     });
   }
 
@@ -101,22 +102,23 @@ struct March {
   KOKKOS_INLINE_FUNCTION void solve_east_faces(const Team& team, const Tile& tile, const Rows strip, int j) const {
     const Real* bed = &stage.bed(stage.layout.at(j, tile.first_column - 1));
     const Real grid_speed = stage.grid_speed;
-    team.for_each_lane(tile.columns + 1, [&](int f) {
-      const auto water = [&](int n) {
+    team.for_each_lane(tile.columns + 1, [&](int f) FRESHET_INLINE {
+      const auto water = [&](int n) FRESHET_INLINE {
         return strip.template get<Water<Real>>(Rows::water_of_row(j), f + (margin - 1 + n));
       };
       strip.put(Rows::east_faces(), f,
                 Scheme::between_cells(
-                    water, [&](int n) { return bed[f + n]; }, grid_speed));
+                    water, [&](int n) FRESHET_INLINE { return bed[f + n]; }, grid_speed));
     });
   }
 
   KOKKOS_INLINE_FUNCTION void update_row(const Team& team, const Tile& tile, const Rows strip, int j) const {
-    team.for_each_batch(tile.columns, [&](Batch batch) {
+    team.for_each_batch(tile.columns, [&](Batch batch) FRESHET_INLINE {
       Finisher<Real> cells(stage, j, {tile.first_column + batch.first, batch.count});
-      batch.each([&](int n) {
+      batch.each([&](int n) FRESHET_INLINE {
         const int c = batch.first + n;
-        const auto face = [&](int row, int column) { return strip.template get<FaceFlux<Real>>(row, column); };
+        const auto face = [&](int row, int column)
+                              FRESHET_INLINE { return strip.template get<FaceFlux<Real>>(row, column); };
         cells.set(n, stage.advanced_if_inner(
                          j, tile.first_column + c,
                          {face(Rows::east_faces(), c), face(Rows::east_faces(), c + 1),

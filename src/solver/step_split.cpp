@@ -24,9 +24,10 @@ struct SolveFaces {
   FaceArrays<Real> faces;
 
   KOKKOS_FUNCTION void operator()(const Team& team, const Tile& tile) const {
-    team.for_each_cell(tile, [&](int j, int i) {
+    const Real grid_speed = stage.grid_speed;
+    team.for_each_cell(tile, [&](int j, int i) FRESHET_INLINE {
       const Index k = stage.layout.at(j, i);
-      const FaceFlux<Real> flux = stage.template flux<Scheme>(k - stage.stride(axis), axis);
+      const FaceFlux<Real> flux = stage.template flux<Scheme>(k - stage.stride(axis), axis, grid_speed);
       faces.mass(k) = flux.mass;
       faces.momentum_left(k) = flux.momentum_left;
       faces.momentum_right(k) = flux.momentum_right;
@@ -41,7 +42,7 @@ struct ApplyFluxes {
   FaceArrays<Real> west, south;
 
   KOKKOS_FUNCTION void operator()(const Team& team, const Tile& tile) const {
-    team.for_each_cell(tile, [&](int j, int i) {
+    team.for_each_cell(tile, [&](int j, int i) FRESHET_INLINE {
       const Index k = stage.layout.at(j, i);
       stage.to.set(k, stage.advanced_if_inner(
                           j, i, {west.at(k), west.at(k + 1), south.at(k), south.at(k + stage.layout.pitch)}));
@@ -54,9 +55,9 @@ struct ApplySources {
   Stage<Real> stage;
 
   KOKKOS_FUNCTION void operator()(const Team& team, const Tile& tile) const {
-    team.for_each_batch(tile, [&](int j, Batch batch) {
+    team.for_each_batch(tile, [&](int j, Batch batch) FRESHET_INLINE {
       Finisher<Real> cells(stage, j, batch);
-      batch.each([&](int n) { cells.set(n, stage.to.at(stage.layout.at(j, batch.first) + n)); });
+      batch.each([&](int n) FRESHET_INLINE { cells.set(n, stage.to.at(stage.layout.at(j, batch.first) + n)); });
       cells.finish();
     });
   }
@@ -67,8 +68,9 @@ struct FindFastestWave {
   Stage<Real> stage;
 
   KOKKOS_FUNCTION void operator()(const Team& team, const Tile& tile) const {
-    stage.report(team, team.max_over_batches<Real>(tile, [&](int j, Batch batch) {
-      return batch.max<Real>([&](int n) { return wave_speed(stage.to.at(stage.layout.at(j, batch.first) + n)); });
+    stage.report(team, team.max_over_batches<Real>(tile, [&](int j, Batch batch) FRESHET_INLINE {
+      return batch.max<Real>(
+          [&](int n) FRESHET_INLINE { return wave_speed(stage.to.at(stage.layout.at(j, batch.first) + n)); });
     }));
   }
 };

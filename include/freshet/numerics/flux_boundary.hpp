@@ -76,6 +76,15 @@ KOKKOS_INLINE_FUNCTION FaceFlux<Real> flux_inflow(Water<Real> inside, Real q, Re
   return flux;
 }
 
+/// At first order a cell is pushed by the bed at its uphill face. This is that push for an inlet, whose bed and surface
+/// are taken to rise outwards as they do from the cell behind it. Still water gets none.
+template <class Real>
+KOKKOS_INLINE_FUNCTION Real push_at_inlet(Water<Real> behind, Water<Real> inside, Real bed_rise) {
+  const bool slopes_inwards = bed_rise > 0 && behind.h > dry_depth<Real>;
+  return slopes_inwards ? gravity<Real> * inside.h * clamped(bed_rise + (inside.h - behind.h), Real(0), bed_rise)
+                        : Real(0);
+}
+
 /// Inflow is no faster than critical, and water that stands lower than critical outflow cannot be felt.
 template <class Real>
 KOKKOS_INLINE_FUNCTION FaceFlux<Real> flux_depth(Water<Real> inside, Real depth) {

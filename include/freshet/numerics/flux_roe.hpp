@@ -8,10 +8,18 @@ namespace freshet {
 
 namespace detail {
 
-/// The size of a wave's speed, kept from zero inside a rarefaction (Harten and Hyman's entropy fix).
+/// Within this share of the celerity from standing still, a wave's source is shared between both sides. A sudden change
+/// of sides would leave a sawtooth wherever the flow is nearly critical.
 template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION Real entropy_fixed(Real speed, Real on_left, Real on_right) {
-  return larger(fabs(speed), larger(speed - on_left, on_right - speed));
+inline constexpr Real sonic_band = Real(0.25);
+
+/// One wave's part in the upwinding. `on_left` and `on_right` give Harten and Hyman's entropy fix.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real upwinded(Real speed, Real on_left, Real on_right, Real strength, Real source, Real c,
+                                          Real per_c) {
+  const Real size = larger(larger(fabs(speed), sonic_band<Real> * c), larger(speed - on_left, on_right - speed));
+  const Real direction = clamped(speed * (per_c * (1 / sonic_band<Real>)), Real(-1), Real(1));
+  return fma(size, strength, -direction * source);
 }
 
 template <class Real>
@@ -20,6 +28,7 @@ KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> augmented_roe(Water<Real> l, Water<Re
   const Real c = larger(celerity(Real(0.5) * (l.h + r.h)), nearly_zero);
   const Real weights = larger(l.celerity + r.celerity, nearly_zero);
   const Real per_both = 1 / (c * weights);
+  const Real per_c = weights * per_both;
   const Real u = (l.celerity * l.normal + r.celerity * r.normal) * (c * per_both);
   const Real slow = u - c;
   const Real fast = u + c;
@@ -27,17 +36,17 @@ KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> augmented_roe(Water<Real> l, Water<Re
   const FaceFlux<Real> left = flux_of(l);
   const FaceFlux<Real> right = flux_of(r);
   const Real half_jump = Real(0.5) * (r.h - l.h);
-  const Real expansion = fma(-u, half_jump, Real(0.5) * (right.mass - left.mass)) * (weights * per_both);
+  const Real expansion = fma(-u, half_jump, Real(0.5) * (right.mass - left.mass)) * per_c;
 
   // In subcritical flow the thrust is cut back until the depths on both sides of the standing wave are non-negative.
   const Real h_middle = larger(Real(0.5) * (l.h + r.h) - expansion, Real(0));
   const Real whole_source = Real(0.5) * c * step;
   const Real source = fabs(u) < c ? clamped(whole_source, slow * h_middle, fast * h_middle) : whole_source;
 
-  const Real slow_wave = entropy_fixed(slow, l.normal - l.celerity, r.normal - r.celerity) * (half_jump - expansion) -
-                         (u >= c ? source : -source);
-  const Real fast_wave = entropy_fixed(fast, l.normal + l.celerity, r.normal + r.celerity) * (half_jump + expansion) +
-                         (-u >= c ? -source : source);
+  const Real slow_wave =
+      upwinded(slow, l.normal - l.celerity, r.normal - r.celerity, half_jump - expansion, source, c, per_c);
+  const Real fast_wave =
+      upwinded(fast, l.normal + l.celerity, r.normal + r.celerity, half_jump + expansion, -source, c, per_c);
   const Real mass = Real(0.5) * ((left.mass + right.mass) - (slow_wave + fast_wave));
   const Real momentum =
       Real(0.5) * ((left.momentum_left + right.momentum_left) - (slow_wave * slow + fast_wave * fast));
@@ -63,8 +72,9 @@ KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_roe(Water<Real> left, Water<Real
   // A bank that the water has not the energy to climb is a wall, unless water runs down it and the waves can say so.
   const Real approach = larger(lower.normal, Real(0));
   const Real energy = fma(approach * approach, 1 / (2 * gravity<Real>), lower.h);
-  const Real highest_bank = (higher.h > dry_depth<Real>)&(approach < lower.celerity) ? height : energy;
-  const bool blocked = (height > highest_bank) & (lower.h > dry_depth<Real>);
+  // One comparison of margins, because GCC does not vectorise a mix of && and ||.
+  const Real dry_or_unheard = larger(dry_depth<Real> - higher.h, approach - lower.celerity);
+  const bool blocked = smaller(smaller(height - energy, lower.h - dry_depth<Real>), dry_or_unheard) > 0;
 
   const Real step = cut_height(lower.h, higher.h, bed);
   const FaceFlux<Real> open =

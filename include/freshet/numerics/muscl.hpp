@@ -43,7 +43,8 @@ KOKKOS_FORCEINLINE_FUNCTION Change<Real> limited_slopes(Water<Real> before, Wate
   const Change<Real> ahead = unless_wall(change_between(cell, after, rise_ahead), rise_ahead, rise_behind, before.h);
   // Sharper slopes than minmod's can cross at a face. On ground that is rougher than the water is deep, that makes a
   // dam.
-  const Real sharpness = fabs(rise_ahead - rise_behind) < cell.h ? Real(2) : Real(1);
+  const Real sharpness =
+      fabs(rise_ahead - rise_behind) < smaller(cell.h, smaller(before.h, after.h)) ? Real(2) : Real(1);
   return {half_slope(behind.h, ahead.h, sharpness), half_slope(behind.level, ahead.level, sharpness),
           half_slope(behind.normal, ahead.normal, sharpness),
           half_slope(behind.tangential, ahead.tangential, sharpness)};

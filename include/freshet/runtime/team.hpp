@@ -5,8 +5,8 @@
 #include "freshet/runtime/knobs.hpp"
 #include "freshet/runtime/kokkos.hpp"
 
-// A loop vectorises only if its body is inlined, however long that is.
-#define FRESHET_INLINE_BODY KOKKOS_FORCEINLINE_FUNCTION __attribute__((flatten))
+// For the lambdas of a kernel. A loop vectorises only if all that it calls is inlined, however long that is.
+#define FRESHET_INLINE __attribute__((always_inline))
 
 namespace freshet {
 
@@ -61,7 +61,7 @@ struct Batch {
 
   /// body(n) for n in [0, count). The calls must not depend on each other.
   template <class Body>
-  FRESHET_INLINE_BODY void each(const Body& body) const {
+  KOKKOS_FORCEINLINE_FUNCTION void each(const Body& body) const {
     if constexpr (device_is_host) {
       // Kokkos leaves its host vector ranges to the compiler, which cannot prove that these loops are independent.
       const int end = count;
@@ -74,7 +74,7 @@ struct Batch {
 
   /// The same, and gives the largest result, which must not be negative.
   template <class Real, class Body>
-  [[nodiscard]] FRESHET_INLINE_BODY Real max(const Body& body) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real max(const Body& body) const {
     if constexpr (device_is_host) {
       const int end = count;
       Real most = 0;
@@ -117,14 +117,17 @@ class Team {
         body(Batch{first, smaller(vector_length_, count - first)});
       }
     } else {
-      Kokkos::parallel_for(Kokkos::TeamVectorRange(member_, count), [&](int lane) { body(Batch{lane, 1}); });
+      Kokkos::parallel_for(Kokkos::TeamVectorRange(member_, count), [&](int lane) FRESHET_INLINE {
+        body(Batch{lane, 1});
+      });
     }
   }
 
   /// body(lane) for lane in [0, count).
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_lane(int count, const Body& body) const {
-    for_each_batch(count, [&](Batch batch) { batch.each([&](int n) { body(batch.first + n); }); });
+    for_each_batch(
+        count, [&](Batch batch) FRESHET_INLINE { batch.each([&](int n) FRESHET_INLINE { body(batch.first + n); }); });
   }
 
   /// body(j, batch) for the batches of columns that make up each row of the tile.
@@ -132,19 +135,20 @@ class Team {
   KOKKOS_FORCEINLINE_FUNCTION void for_each_batch(const Tile& tile, const Body& body) const {
     if constexpr (device_is_host) {
       for (int j = tile.first_row; j < tile.first_row + tile.rows; ++j) {
-        for_each_batch(tile.columns, [&](Batch batch) {
+        for_each_batch(tile.columns, [&](Batch batch) FRESHET_INLINE {
           body(j, Batch{tile.first_column + batch.first, batch.count});
         });
       }
     } else {
-      for_each_lane(tile.rows * tile.columns, [&](int lane) { visit(tile, lane, body); });
+      for_each_lane(tile.rows * tile.columns, [&](int lane) FRESHET_INLINE { visit(tile, lane, body); });
     }
   }
 
   /// body(j, i) for every cell of the tile.
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_cell(const Tile& tile, const Body& body) const {
-    for_each_batch(tile, [&](int j, Batch batch) { batch.each([&](int n) { body(j, batch.first + n); }); });
+    for_each_batch(tile, [&](int j, Batch batch)
+                             FRESHET_INLINE { batch.each([&](int n) FRESHET_INLINE { body(j, batch.first + n); }); });
   }
 
   /// As `for_each_batch`, and gives every thread the largest result, which must not be negative.
@@ -152,10 +156,10 @@ class Team {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real max_over_batches(const Tile& tile, const Body& body) const {
     Real result = 0;
     if constexpr (device_is_host) {
-      for_each_batch(tile, [&](int j, Batch batch) { result = larger(result, body(j, batch)); });
+      for_each_batch(tile, [&](int j, Batch batch) FRESHET_INLINE { result = larger(result, body(j, batch)); });
       member_.team_reduce(Kokkos::Max<Real>(result));
     } else {
-      const auto fold = [&](int lane, Real& most) { most = larger(most, visit(tile, lane, body)); };
+      const auto fold = [&](int lane, Real& most) FRESHET_INLINE { most = larger(most, visit(tile, lane, body)); };
       Kokkos::parallel_reduce(Kokkos::TeamVectorRange(member_, tile.rows * tile.columns), fold,
                               Kokkos::Max<Real>(result));
     }
@@ -165,14 +169,14 @@ class Team {
   /// body(item) for a list, which is a tile of one row. These are no SIMD loops, so the body may branch as it likes.
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_item(const Tile& tile, const Body& body) const {
-    for_each_batch(tile, [&](int /*row*/, Batch batch) {
+    for_each_batch(tile, [&](int /*row*/, Batch batch) FRESHET_INLINE {
       for (int n = 0; n < batch.count; ++n) body(batch.first + n);
     });
   }
 
   template <class Real, class Body>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real max_over_items(const Tile& tile, const Body& body) const {
-    return max_over_batches<Real>(tile, [&](int /*row*/, Batch batch) {
+    return max_over_batches<Real>(tile, [&](int /*row*/, Batch batch) FRESHET_INLINE {
       Real most = 0;
       for (int n = 0; n < batch.count; ++n) most = larger(most, body(batch.first + n));
       return most;
