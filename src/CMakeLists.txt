@@ -17,6 +17,9 @@ function(freshet_room room)
   add_library(freshet_${room} STATIC ${ROOM_SOURCES})
   target_include_directories(freshet_${room} PUBLIC ${view})
   target_link_libraries(freshet_${room} PUBLIC ${ROOM_USES} PRIVATE ${ROOM_PRIVATE} fmt::fmt freshet_warnings)
+  if(NOT freshet_kokkos IN_LIST ROOM_PRIVATE)
+    target_link_libraries(freshet_${room} PRIVATE freshet_host_only)
+  endif()
 endfunction()
 
 freshet_room(base SOURCES error geometry series shapes text USES freshet_flags)
@@ -57,7 +60,8 @@ target_link_libraries(freshet_library INTERFACE freshet_output)
 
 add_executable(freshet cli/check.cpp cli/info.cpp cli/main.cpp cli/progress.cpp cli/report.cpp cli/run.cpp
                        cli/stop_request.cpp cli/verify.cpp)
-target_link_libraries(freshet PRIVATE freshet::freshet CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json freshet_warnings)
+target_link_libraries(freshet PRIVATE freshet::freshet CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json freshet_warnings
+                                      freshet_host_only)
 set_target_properties(freshet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_subdirectory(study)
 

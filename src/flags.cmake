@@ -19,7 +19,7 @@ endif()
 
 set(device_flags "")
 if(CUDA IN_LIST Kokkos_DEVICES AND NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  set(device_flags --fmad=false)
+  set(device_flags --fmad=false -DFMT_CONSTEVAL=) # nvcc cannot run {fmt}'s checks of format strings
 elseif(SYCL IN_LIST Kokkos_DEVICES)
   set(device_flags -foffload-fp32-prec-div -foffload-fp32-prec-sqrt)
 endif()
@@ -32,6 +32,12 @@ target_compile_options(freshet_flags INTERFACE ${arithmetic_flags})
 add_library(freshet_warnings INTERFACE)
 target_compile_options(freshet_warnings INTERFACE -Wall -Wextra $<$<BOOL:${FRESHET_WERROR}>:-Werror>
                                                   $<$<CXX_COMPILER_ID:Clang,IntelLLVM>:-Wno-pass-failed>)
+
+# Kokkos sends only its own users to nvcc, unless its wrapper has been made the compiler for everything.
+add_library(freshet_host_only INTERFACE)
+if(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
+  target_compile_options(freshet_host_only INTERFACE --host-only)
+endif()
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(JOIN " " FRESHET_FLAGS ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${arithmetic_flags} ${device_flags})

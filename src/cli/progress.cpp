@@ -47,7 +47,7 @@ void Progress::show() {
   const double rate = static_cast<double>(simulation_.active_cells()) *
                       static_cast<double>(simulation_.steps() - first_step_) / seconds;
   const std::string left = share > first_share_ ? format_duration(seconds * (1 - share) / (share - first_share_)) : "?";
-  std::string text = fmt::format("{:3.0f} %  t = {:.6g} s  {:.1f} M cells/s  {} left", 100 * share, simulation_.time(),
+  std::string text = fmt::format("{:3.0f} %  t = {:.6g} s  {:.4g} M cells/s  {} left", 100 * share, simulation_.time(),
                                  rate / 1e6, left);
   constexpr int width = 20;
   text = is_bar_

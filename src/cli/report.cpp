@@ -57,7 +57,7 @@ void print_summary(const Simulation& simulation, const Summary& summary) {
   fmt::print("\n{:<24}{:>9}{:>10}{:>10}{:>10}{:>8}{:>9}\n", "over ranks", "calls", "min s", "mean s", "max s", "GB/s",
              "GFLOP/s");
   std::for_each(summary.timers.begin(), summary.timers.end(), print_timer);
-  fmt::print("\n{} to t = {:.6g} s in {:.3f} s: {:.1f} million cell updates per second\n",
+  fmt::print("\n{} to t = {:.6g} s in {:.3f} s: {:.4g} million cell updates per second\n",
              counted(summary.loop.steps, "step"), simulation.time(), summary.loop.seconds,
              summary.cell_updates_per_second / 1e6);
   const Budget& budget = summary.budget;

@@ -126,7 +126,10 @@ std::vector<double> GriddedRain::rates_at(double time) const {
     fail(fmt::format("frame {} cannot be read ({})", frame, failure.what()), "Write the file again.");
   }
   for (double& rate : rates) {
-    const bool is_missing = std::isnan(rate) || std::find(missing_.begin(), missing_.end(), rate) != missing_.end();
+    // A marker is often stored in double beside values in single precision.
+    const bool is_missing = std::isnan(rate) || std::any_of(missing_.begin(), missing_.end(), [&](double marker) {
+                              return static_cast<float>(marker) == static_cast<float>(rate);
+                            });
     rate = is_missing ? 0 : rate * scale_ + offset_;
     if (rate < 0 || rate > heaviest_rain) {
       fail(fmt::format("frame {} holds a rate of {} mm/h", frame, rate),

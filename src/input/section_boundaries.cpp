@@ -11,7 +11,9 @@ constexpr double largest_discharge = 1e10;
 
 void read_extent(const Entry& item, Boundary& boundary) {
   if (item["polygon"].given()) boundary.polygon = read_points(item["polygon"], 3);
-  if (item["side"].given() || boundary.polygon.empty()) boundary.side = item["side"].choice<Side>(side_names);
+  if (!item["side"].given() && boundary.polygon.empty())
+    item["side"].expected("one of west, east, south, north; or a polygon");
+  if (item["side"].given()) boundary.side = item["side"].choice<Side>(side_names);
   if (!item["range"].given()) return;
   if (!boundary.polygon.empty()) item["range"].fail("a polygon is given too", "Keep one of the two.");
   const auto ends = item["range"].pair("[from, to]");
@@ -107,6 +109,7 @@ void read_sources(const Entry& entry, Case& flood) {
         item["polygon"].fail("at or radius is given too", "Keep one shape.");
       source.polygon = read_points(item["polygon"], 3);
     } else {
+      if (!item["at"].given()) item["at"].expected("a point, [x, y], or else a polygon");
       source.at = item["at"].point();
       if (item["radius"].given()) source.radius = item["radius"].number(not_negative);
     }

@@ -91,6 +91,8 @@ Handle create_dataset(hid_t file, const std::string& name, hid_t type, const hdf
                       const hdf5::Shape& chunk) {
   const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
   checked(H5Pset_attr_creation_order(creation, creation_order));
+  // MPI-IO needs this, and a file that one rank began may be continued by many.
+  checked(H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY));
   checked(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
   hdf5::Shape largest = shape;
   if (!chunk.empty()) {

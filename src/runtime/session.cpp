@@ -9,17 +9,28 @@
 #include <thread>
 
 #include "cores.hpp"
+#include "freshet/base/text.hpp"
 #include "freshet/runtime/device.hpp"
 #include "freshet/runtime/kokkos.hpp"
 
 namespace freshet {
 namespace {
 
+bool sets_threads(const std::string& argument) {
+  return argument.starts_with("--kokkos-num-threads") || argument.starts_with("--kokkos-threads");
+}
+
 bool user_chose_threads(const std::vector<std::string>& arguments) {
   return std::getenv("OMP_NUM_THREADS") != nullptr || std::getenv("KOKKOS_NUM_THREADS") != nullptr ||
-         std::any_of(arguments.begin(), arguments.end(), [](const std::string& argument) {
-           return argument.starts_with("--kokkos-num-threads") || argument.starts_with("--kokkos-threads");
-         });
+         std::any_of(arguments.begin(), arguments.end(), sets_threads);
+}
+
+/// Kokkos's own complaint does not name the option.
+void check_thread_count(const std::string& argument) {
+  if (!sets_threads(argument)) return;
+  const double count = parse_number(argument.substr(argument.find('=') + 1)).value_or(0);
+  if (count >= 1 && count <= 4096 && count == std::floor(count)) return;
+  throw InputError(argument, "this is not a number of threads", "Write it like --kokkos-num-threads=4.");
 }
 
 void start_kokkos(std::vector<std::string> arguments, int default_threads) {
@@ -88,6 +99,7 @@ std::string about_gpu(const World& node, const Placement& mine) {
 }  // namespace
 
 Session::Session(const std::vector<std::string>& kokkos_arguments) {
+  std::for_each(kokkos_arguments.begin(), kokkos_arguments.end(), check_thread_count);
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   const World world;

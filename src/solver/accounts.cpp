@@ -5,14 +5,14 @@ namespace freshet::detail {
 Accounts::Accounts(const World& world, std::vector<int> owners, std::size_t owner_count)
     : world_(world),
       owners_(std::move(owners)),
-      accounts_(filled_array("freshet::solver::accounts", std::ssize(owners_), Account{})),
+      accounts_("freshet::solver::accounts", owners_.size()),
       brought_forward_(2 * owner_count) {}
 
 std::vector<ExactSum> Accounts::sums(double undone) const {
   std::vector<ExactSum> sums(brought_forward_.size());
-  const auto accounts = on_host(accounts_);
+  accounts_.fetch();
   for (std::size_t n = 0; n < owners_.size(); ++n) {
-    Account account = accounts(n);
+    Account account = accounts_.host(n);
     account.in.add(-undone * account.last_step.in);
     account.out.add(-undone * account.last_step.out);
     const std::size_t first = 2 * static_cast<std::size_t>(owners_[n]);

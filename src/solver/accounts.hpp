@@ -28,7 +28,7 @@ class Accounts {
   /// Each account has an owner, below `owner_count`: its boundary or source.
   Accounts(const World& world, std::vector<int> owners, std::size_t owner_count);
 
-  [[nodiscard]] const Array<Account>& on_device() const { return accounts_; }
+  [[nodiscard]] const Array<Account>& on_device() const { return accounts_.device; }
 
   /// Collective. For each owner, without the share `undone` of the last step.
   [[nodiscard]] std::vector<Flow> totals(double undone) const;
@@ -43,7 +43,7 @@ class Accounts {
 
   World world_;
   std::vector<int> owners_;
-  Array<Account> accounts_;
+  Mirrored<Account> accounts_;
   std::vector<ExactSum> brought_forward_;
 };
 

@@ -43,21 +43,24 @@ Probes<Real>::Probes(const Case& flood, const Subdomain& subdomain, const std::v
   for (const Gauge& gauge : flood.output.gauges)
     cells.push_back(subdomain.box.contains(gauge.cell) ? subdomain.at(gauge.cell) : -1);
   gauge_cells_ = to_device("freshet::solver::gauge_cells", cells);
+  readings_ = {"freshet::solver::gauge_readings", cells.size()};
   std::vector<ProbedFace> faces;
   for (const auto& line : lines) {
     for (const LineFace& face : line) faces.push_back({subdomain.at(face.cell), face.side == east ? Axis::x : Axis::y});
   }
   faces_ = to_device("freshet::solver::line_faces", faces);
+  unit_discharges_ = {"freshet::solver::line_discharges", faces.size()};
 }
 
 template <class Real>
 std::vector<GaugeReading> Probes<Real>::gauges(const Fields<Real>& fields, double undone) const {
   const int count = gauge_cells_.extent_int(0);
   if (count == 0) return {};
-  const auto on_device = filled_array("freshet::solver::gauge_readings", count, GaugeReading{});
+
   Kokkos::parallel_for("freshet::solver::gauges", FlatRange(0, count),
-                       ReadGauges<Real>{fields.bed, fields.now, fields.before, undone, gauge_cells_, on_device});
-  const auto mine = on_host(on_device);
+                       ReadGauges<Real>{fields.bed, fields.now, fields.before, undone, gauge_cells_, readings_.device});
+  readings_.fetch();
+  const auto& mine = readings_.host;
   std::vector<double> all;
   // Adding 0 turns -0 into 0, as a sum over several ranks would.
   for (int n = 0; n < count; ++n)
@@ -72,15 +75,15 @@ template <class Real>
 std::vector<double> Probes<Real>::line_discharges(const Stage<Real>& now, const Stage<Real>& before,
                                                   double undone) const {
   if (lines_.empty()) return {};
-  const auto on_device = unset_array<double>("freshet::solver::line_discharges", faces_.extent_int(0));
+
   with_scheme<Real>(flood_.scheme, [&](auto scheme) {
     Kokkos::parallel_for("freshet::solver::lines", FlatRange(0, faces_.extent_int(0)),
-                         ReadFaces<decltype(scheme)>{now, before, undone, faces_, on_device});
+                         ReadFaces<decltype(scheme)>{now, before, undone, faces_, unit_discharges_.device});
   });
-  const auto unit_discharges = on_host(on_device);
+  unit_discharges_.fetch();
   std::vector<ExactSum> sums(lines_.size());
   for (std::size_t line = 0, n = 0; line < lines_.size(); ++line) {
-    for (const LineFace& face : lines_[line]) sums[line].add(face.sign * unit_discharges(n++));
+    for (const LineFace& face : lines_[line]) sums[line].add(face.sign * unit_discharges_.host(n++));
   }
   sum_over_ranks(world_, sums);
   std::vector<double> discharges(sums.size());

@@ -35,6 +35,8 @@ class Probes {
   Array<const Index> gauge_cells_;  // -1 on other ranks
   std::vector<std::vector<LineFace>> lines_;
   Array<const ProbedFace> faces_;  // of one line after another
+  Mirrored<GaugeReading> readings_;
+  Mirrored<double> unit_discharges_;
 };
 
 }  // namespace freshet::detail

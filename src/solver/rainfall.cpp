@@ -47,7 +47,10 @@ void Rainfall<Real>::start_spell(double time, double fallen) {
   } else {
     std::vector<double> of_patches;
     subdomain_.world.together([&] { of_patches = reader_->rates_at(time); });
-    rates = spread_rain(rain_, patches_, to_device("freshet::solver::rain_rates", of_patches), subdomain_);
+    if (patch_rates_.host.size() == 0) patch_rates_ = {"freshet::solver::rain_rates", of_patches.size()};
+    std::copy(of_patches.begin(), of_patches.end(), patch_rates_.host.data());
+    patch_rates_.send();
+    rates = spread_rain(rain_, patches_, patch_rates_.device, subdomain_);
   }
   start_ = time;
   end_ = reader_->next_break(time);

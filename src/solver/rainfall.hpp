@@ -28,6 +28,7 @@ class Rainfall {
   std::unique_ptr<RainReader> reader_;
   Array<Real> rain_;
   Array<const int> patches_;
+  Mirrored<double> patch_rates_;
   Index active_cells_;
   Timer& timer_;
   double start_ = 0;

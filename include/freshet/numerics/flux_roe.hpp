@@ -61,6 +61,14 @@ KOKKOS_FORCEINLINE_FUNCTION Water<Real> either(bool first, Water<Real> a, Water<
 
 }  // namespace detail
 
+/// For second order, where the bed has already been dealt with. What little step is left would, as a standing wave, let
+/// a shallow cell's velocity run away.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_roe(Reconstruction<Real> face) {
+  const FaceFlux<Real> flux = detail::augmented_roe(face.left, face.right, Real(0));
+  return {flux.mass, flux.momentum_left + face.push_left, flux.momentum_right + face.push_right, flux.tangential};
+}
+
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_roe(Water<Real> left, Water<Real> right, BedRise<Real> bed) {
   // Seen from the lower cell, which from here on is on the left.

@@ -68,10 +68,12 @@ struct FaceScheme {
 
  private:
   KOKKOS_FORCEINLINE_FUNCTION static FaceFlux<Real> solve(Water<Real> left, Water<Real> right, BedRise<Real> bed) {
-    if constexpr (flux == Flux::roe) {
+    if constexpr (flux == Flux::hllc) {
+      return flux_hllc(reconstruct(left, right, bed));
+    } else if constexpr (order == 1) {
       return flux_roe(left, right, bed);
     } else {
-      return flux_hllc(reconstruct(left, right, bed));
+      return flux_roe(reconstruct(left, right, bed));
     }
   }
 };

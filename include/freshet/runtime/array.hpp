@@ -48,12 +48,13 @@ auto on_host(const Array<T>& array) {
   return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), array);
 }
 
-/// A few values that pass between the host and the device in every step.
+/// A few values that pass between the host and the device again and again.
 template <class T>
 struct Mirrored {
   Array<T> device;
   Kokkos::View<T*, Kokkos::HostSpace> host;
 
+  Mirrored() = default;
   Mirrored(const std::string& label, std::size_t size) : device(label, size), host(label, size) {}
   void send() const { Kokkos::deep_copy(device, host); }
   void fetch() const { Kokkos::deep_copy(host, device); }
