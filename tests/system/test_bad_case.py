@@ -77,23 +77,23 @@ FAULTS = [
     ("boundaries: [{side: east, range: [6, 8], type: open}]", "no face"),
     ("boundaries: [{polygon: [[2, 2], [5, 2], [5, 5]], type: open}]", "no face"),
     ("boundaries: [{side: west, range: [2, 3], type: open}, {side: west, range: [1, 4], type: wall}]", "no face"),
-    ("boundaries: [{polygon: [[0, 0], [5, 5]], type: open}]", "polygon", "3"),
+    ("boundaries: [{polygon: [[0, 0], [5, 5]], type: open}]", "polygon", "3 points"),
     ("boundaries: [{name: a, side: east, type: open}, {name: a, side: west, type: open}]", "'a'"),
     ("sources: [{at: [1, 1]}]", "discharge", "missing"),
-    ("sources: [{discharge: 1}]", "at", "polygon"),
+    ("sources: [{discharge: 1}]", "sources.0", "polygon"),
     ("sources: [{at: [1, 1], polygon: [[0, 0], [5, 0], [5, 5]], discharge: 1}]", "polygon"),
     ("sources: [{at: [1, 1], radius: -2, discharge: 1}]", "radius"),
     ("sources: [{at: [11.5, 7.5], discharge: 1}]", "sources.0", "cell"),
     ("sources: [{polygon: [[0, 0], [0.2, 0], [0.2, 0.2]], discharge: 1}]", "sources.0", "cell"),
     ("scheme: {flux: hll}", "Did you mean 'hllc'"),
-    ("scheme: {order: 3}", "scheme.order", "2"),
+    ("scheme: {order: 3}", "scheme.order", "1 to 2"),
     ("scheme: {precision: float}", "single"),
     ("output: {series_every: 0}", "output.series_every", "above 0"),
     ("output: {fields_every: 1e-12}", "longer interval"),
     ("output: {checkpoint_every: -1}", "output.checkpoint_every"),
     ("output: {gauges: [{name: roof, at: [11.5, 7.5]}]}", "roof", "no data"),
     ("output: {gauges: [{name: a, at: [1, 1]}, {name: a, at: [2, 2]}]}", "'a'"),
-    ("output: {lines: [{name: dot, points: [[1, 1]]}]}", "points", "2"),
+    ("output: {lines: [{name: dot, points: [[1, 1]]}]}", "2 points"),
     ("output: {lines: [{name: far, points: [[100, 1], [100, 9]]}]}", "output.lines.0"),
     ("parallel: {ranks: [2, 2]}", "4 ranks", "auto"),
     ("parallel: {halo: fast}", "staged"),
@@ -119,7 +119,7 @@ def each_fault():
 def test_a_faulty_section(work, section, mentions, ranks):
     others = ["" if section.startswith(f"{name}:") else text for name, text in GOOD_SECTIONS.items()]
     message = work.refusal("\n".join(["# A flood.", *others, section, ""]), ranks=ranks)
-    assert_mentions(message.removeprefix(f"{work.folder}/"), f"case.yaml:{FAULTY_LINE}:", *mentions)
+    assert_mentions(message, f"case.yaml:{FAULTY_LINE}:", *mentions)
 
 
 @pytest.mark.parametrize("text", ["", "just words\n", "- a list\n", "time: {end: 1}\n", "\x00\x01\x02"], ids=repr)

@@ -59,6 +59,7 @@ def test_version_is_the_one_in_the_summary(work):
         ("run case.yaml --set time.end=[", "YAML"),
         ("run case.yaml --set domain.cells.2=4", "from 0"),
         ("run case.yaml --kokkos-num-threads=many", "threads"),
+        ("run case.yaml --kokkos-num-threads=0", "threads"),
     ],
 )
 def test_bad_usage_is_explained(work, arguments, mention):
@@ -119,7 +120,7 @@ def test_check_finds_what_run_would_refuse(work, setting):
 def test_info_names_the_libraries_and_each_rank(work):
     text = work.call("info", ranks=3).stdout
     assert_mentions(text.lower(), "kokkos", "mpi", "hdf5", "gdal", "backend", "compiler")
-    assert text.count(socket.gethostname()) == 3
+    assert text.count(f"host {socket.gethostname().split('.')[0]}") == 3
 
 
 @pytest.mark.parametrize("ranks", [1, pytest.param(3, marks=pytest.mark.full)])

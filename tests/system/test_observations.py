@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.integrate import trapezoid
 
-from .cases import MM_PER_HOUR, PERIODIC, SWEPT_SCHEMES, Channel, basin, dam_break, formula, rectangle
+from .cases import GRAVITY, MM_PER_HOUR, PERIODIC, SWEPT_SCHEMES, Channel, basin, dam_break, formula, rectangle
 from .results import exactly
 
 
@@ -106,5 +106,5 @@ def test_maxima_cover_every_step_and_the_initial_state(work, numerics):
 def test_rising_water_arrives_when_it_passes_the_threshold(work, threshold):
     results = work.run(basin(rain={"rate": 360}, time={"end": 400}, output={"arrival_depth": threshold}))
     depth = threshold or 0.01
-    one_step = 0.5 / np.sqrt(9.81 * depth)
+    one_step = 0.5 / np.sqrt(GRAVITY * depth)
     assert results.fields["arrival_time"] == pytest.approx(depth / (360 * MM_PER_HOUR), abs=one_step)

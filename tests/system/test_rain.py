@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from .binary_files import write_hdf5_rain, write_netcdf_rain
-from .cases import DOUBLE_SCHEMES, MM_PER_HOUR, basin, buckets, formula, in_buckets
+from .cases import DOUBLE_SCHEMES, GRAVITY, MM_PER_HOUR, basin, buckets, formula, in_buckets
 from .results import exactly
 from .workspace import assert_mentions, warnings_in
 
@@ -60,7 +60,7 @@ def test_each_zone_gets_its_own_series(work, elsewhere):
 def test_rain_in_one_zone_limits_the_step_on_dry_ground(work):
     rain = {"zones": formula("1 + (x > 9)"), "rates": {1: 0, 2: 100}}
     zoned = work.run(basin(rain=rain, time={"steps": 1, "end": 1e5}), ranks=2)
-    assert zoned.mean_step * np.sqrt(9.81 * zoned.depth.max()) <= 0.5
+    assert zoned.mean_step * np.sqrt(GRAVITY * zoned.depth.max()) <= 0.5
 
 
 @each_format
@@ -109,16 +109,21 @@ def test_time_units_and_start(work, units, seconds):
         pytest.param({"name": "precipitation"}, "'rain'", id="no-such-variable"),
         pytest.param({"units": "inches"}, "mm/h", id="unknown-units"),
         pytest.param({"x": AXES["x"] - 3}, "cover", id="too-small"),
-        pytest.param({"x": AXES["x"][[0, 2, 1, 3, 4]]}, "x", id="shuffled-x"),
-        pytest.param({"time": [0, 300, 120]}, "time", id="shuffled-time"),
+        pytest.param({"x": AXES["x"][[0, 2, 1, 3, 4]]}, "x are not in order", id="shuffled-x"),
+        pytest.param({"time": [0, 300, 120]}, "time are not in order", id="shuffled-time"),
         pytest.param({"rates": RADAR.transpose(0, 2, 1)}, "(time, y, x)", id="transposed"),
         pytest.param({"rates": RADAR[0]}, "(time, y, x)", id="no-time-axis"),
-        pytest.param({"rates": -RADAR}, "-", id="negative"),
+        pytest.param({"rates": -RADAR}, "_FillValue", id="negative"),
     ],
 )
 def test_a_faulty_rain_grid_is_refused(work, fault, mention):
     write_hdf5_rain(work.folder / "radar.nc", **{"rates": RADAR, **AXES, **fault})
     assert_mentions(work.refusal(RADAR_CASE), "radar.nc", mention)
+
+
+def test_check_reads_the_later_frames_too(work):
+    write_hdf5_rain(work.folder / "radar.nc", np.where(RADAR == 30, -1, RADAR), **AXES)
+    assert_mentions(work.error("check", work.case_file(RADAR_CASE)), "radar.nc", "frame 2", "_FillValue")
 
 
 def test_classic_netcdf_is_refused_with_its_cure(work):

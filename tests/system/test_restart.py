@@ -79,6 +79,11 @@ def test_a_finished_run_can_be_extended(work, unbroken):
     assert (np.diff(extended.table("budget").time_s) > 0).all()
 
 
+@pytest.mark.parametrize("changes", [{"time.end": 1}, {"time.steps": 5}], ids=["end", "steps"])
+def test_a_restart_cannot_end_before_its_checkpoint(work, paused, changes):
+    assert_mentions(work.refusal(all_physics(work), changes, out=paused, flags=["--restart"]), "checkpoint", *changes)
+
+
 def test_output_may_change_at_a_restart(work, paused, paused_once, unbroken):
     output = {"fields_every": 4, "series_every": 3, "gauges": [{"name": "new", "at": [5, 5]}]}
     continued = work.restart(all_physics(work), {"output": output}, out=paused)

@@ -137,7 +137,7 @@ def test_the_default_folder_is_named_after_the_case(work):
 @pytest.mark.parametrize("ranks", [1, 3])
 def test_results_are_never_overwritten_unasked(work, ranks):
     out = work.run(basin()).folder
-    assert_mentions(work.refusal(dam_break(), out=out, ranks=ranks), out, "--overwrite")
+    assert_mentions(work.refusal(dam_break(), out=out, ranks=ranks), out.name, "--overwrite")
 
 
 def test_even_the_remains_of_a_killed_run_are_kept(work):

@@ -99,7 +99,7 @@ class Workspace:
         """The one message of a command that must fail."""
         process = self.call(*arguments, status=status, **options)
         assert len(errors_in(process)) == 1, process.stderr
-        return errors_in(process)[0]
+        return errors_in(process)[0].replace(f"{self.folder}/", "")  # the folder's name could pass for a mention
 
     def refusal(self, case, changes=None, *, out=None, flags=(), **options):
         """The one message of a run that must be refused with a cure, and must leave the results folder as it was."""
