@@ -20,7 +20,7 @@ PALETTE = (WATER, MEASURED, "#2e9470", "#8c5aa8", "#d9a21b", "#56b4e9", "#7f6a55
 def applied() -> Iterator[None]:
     settings = {
         "axes.edgecolor": "#8a949b",
-        "axes.formatter.limits": (-4, 7),
+        "axes.formatter.limits": (-4, 6),
         "axes.formatter.useoffset": False,
         "axes.labelcolor": INK,
         "axes.prop_cycle": matplotlib.cycler(color=PALETTE),

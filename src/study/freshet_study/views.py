@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Colormap, PowerNorm
 from matplotlib.figure import Figure
@@ -35,6 +36,14 @@ class View(Protocol):
         """Replaces what was shown before."""
 
 
+def _axes_of_size(width: float, height: float) -> Axes:
+    """In inches, with margins for map coordinates and a colour bar. Automatic layout clips axes of a fixed shape."""
+    left, right, below, above = 1.0, 1.15, 0.55, 0.35
+    across, up = left + width + right, below + height + above
+    figure = Figure(figsize=(across, up), layout="none")
+    return figure.add_axes([left / across, below / up, width / across, height / up])
+
+
 class MapView:
     def __init__(self, fields: Fields, scale: Scale, gauges: dict[str, tuple[float, float]]) -> None:
         west, east, south, north = fields.extent
@@ -43,9 +52,11 @@ class MapView:
         true_shape = (north - south) / (east - west)
         shape = float(np.clip(true_shape, 1 / LONGEST_TRUE_SHAPE, LONGEST_TRUE_SHAPE))
         width = min(9.0, 6.5 / shape)
-        self.figure = Figure(figsize=(max(width + 1.7, 4.5), width * shape + 0.9))
-        self._axes = self.figure.add_subplot(xlabel=f"x ({unit.symbol})", ylabel=f"y ({unit.symbol})", box_aspect=shape)
+        self._axes = _axes_of_size(width, width * shape)
+        self.figure: Figure = self._axes.figure
+        self._axes.set(xlabel=f"x ({unit.symbol})", ylabel=f"y ({unit.symbol})")
         self._axes.spines[:].set_visible(True)
+        self._axes.ticklabel_format(style="plain")
 
         self._ground = shaded_relief(fields.bed, fields.pixel_size)
         self._image = self._axes.imshow(self._ground, origin="lower", extent=extent, aspect="auto")
