@@ -1,13 +1,14 @@
 # The 1:400 wave-tank model of the 1993 Okushiri tsunami running up the Monai valley.
-# The benchmark gives no friction; this is ANUGA's value. docs/validation.md says where the data are published.
+# The benchmark prescribes the level offshore, but no friction; this is ANUGA's value.
+# docs/validation.md says where the data are published.
 domain:
   bed: ${FRESHET_DATA}/monai/bed.asc
 initial: {level: 0}
 friction: {law: manning, coefficient: 0.0025}
 boundaries:
-  - name: paddle
+  - name: offshore
     side: west
-    type: wave
+    type: level
     value: ${FRESHET_DATA}/monai/incident_wave.csv
 time: {end: 22.5}
 output:

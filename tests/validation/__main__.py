@@ -25,7 +25,9 @@ def main() -> int:
     studies = {study.name: study for study in STUDIES}
     parser = argparse.ArgumentParser(prog="ci/validate", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="STUDY", help=f"some of {', '.join(studies)} (default: all)")
-    names = parser.parse_args().names or list(studies)
+    parser.add_argument("--order", type=int, choices=(1, 2), help="only the schemes of this order")
+    options = parser.parse_args()
+    names = options.names or list(studies)
     if unknown := set(names) - set(studies):
         parser.error(f"there is no study {', '.join(unknown)}; choose from {', '.join(studies)}")
     if not PROGRAM.is_file():
@@ -44,8 +46,11 @@ def main() -> int:
         if study.needs_data and not data:
             print("Skipped: set FRESHET_DATA to the folder of terrain and measurements.")
             continue
+        schemes = [scheme for scheme in study.schemes if options.order in (None, scheme.order)]
+        if not schemes:
+            continue
         try:
-            outcomes = {scheme: study.outcome(runner(scheme)) for scheme in study.schemes}
+            outcomes = {scheme: study.outcome(runner(scheme)) for scheme in schemes}
         except RuntimeError as error:
             print(f"A run failed, so the page keeps its old table: {error}", file=sys.stderr)
             faulty.append(name)

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator
+from matplotlib.ticker import LogLocator, NullLocator
 from PIL import Image
 
 from freshet_study import style
@@ -20,6 +20,8 @@ IMAGES = REPOSITORY / "docs/images"
 
 def publish(name: str, outcomes: dict[Scheme, Outcome]) -> None:
     text = table(outcomes)
+    if left_out := [str(scheme) for scheme in SCHEMES if scheme not in outcomes]:
+        text += f"\n\nNot run: {'; '.join(left_out)}."
     if any(outcome.curves for outcome in outcomes.values()):
         with style.applied():
             _save_small(_plot(outcomes), IMAGES / f"validation_{name}.png", dpi=90, colours=64)
@@ -37,7 +39,7 @@ def publish_map(name: str, run: Run) -> None:
 
 
 def table(outcomes: dict[Scheme, Outcome]) -> str:
-    rows = [["", *(f"`{scheme.flux}`, order {scheme.order}" for scheme in outcomes), "Target"]]
+    rows = [["", *map(str, outcomes), "Target"]]
     rows.append(["---", *("---:" for _ in outcomes), "---"])
     for measures in zip(*(outcome.measures for outcome in outcomes.values()), strict=True):
         cells = map(_cell, measures, outcomes)
@@ -65,12 +67,15 @@ def _plot(outcomes: dict[Scheme, Outcome]) -> Figure:
             look = {"ls": "", "marker": "s", "ms": 8} if first.scattered else {"lw": 4}
             axes.plot(first.reference.x, first.reference.y, color="#b9bfc4", label=first.reference.label, **look)
         for scheme, curve in zip(outcomes, curves, strict=True):
-            axes.plot(curve.x, curve.y, label=f"{scheme.flux}, order {scheme.order}", **_look(scheme, curve))
+            axes.plot(curve.x, curve.y, label=str(scheme), **_look(scheme, curve))
         axes.set(title=first.title, xlabel=first.x_label, ylabel=first.y_label)
         if first.logarithmic:
             axes.set(xscale="log", yscale="log")
             axes.set_xticks(first.x, map(str, first.x))
             axes.xaxis.set_minor_locator(NullLocator())
+            axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
+            axes.yaxis.set_major_formatter("{x:.0e}")
+            axes.yaxis.set_minor_locator(NullLocator())
         legend |= {line.get_label(): line for line in axes.get_lines()}
     figure.get_layout_engine().set(rect=(0, 0, 1, 1 - 0.3 / figure.get_figheight()))
     figure.legend(legend.values(), legend, loc="upper center", ncols=len(legend))

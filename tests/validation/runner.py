@@ -21,9 +21,13 @@ class Scheme(NamedTuple):
     flux: str
     order: int
 
+    def __str__(self) -> str:
+        return f"{self.flux}, order {self.order}"
+
 
 SCHEMES = (Scheme("hllc", 1), Scheme("roe", 1), Scheme("hllc", 2), Scheme("roe", 2))
 DEFAULT_ONLY = SCHEMES[:1]
+HLLC_ONLY = SCHEMES[::2]
 
 
 class Run(Results):

@@ -10,7 +10,7 @@ SURVEY_RADIUS = 1.5
 
 def monai(runner):
     run = runner.run("monai")
-    measured = runner.table("monai/gauges_measured.csv").query("10 <= time_s <= 22.5")
+    measured = _monai_records(runner)
     for name, found, expected in _at_gauges(run, "level_m", measured):
         yield Measure(f"{name}: RMS (mm)", 1000 * rms_error(found, expected), below(5), form=".2f")
         yield Measure(f"{name}: error of the peak (%)", 100 * (found.max() / expected.max() - 1), form="+.1f")
@@ -24,6 +24,12 @@ def monai(runner):
         repeats = 1000 * place.filter(like="run")
         label = f"Run-up at y = {place.y_m:.2f} m (mm; measured {repeats.min():g} to {repeats.max():g})"
         yield Measure(label, 1000 * (bed + deepest)[row, shore], form=".1f")
+
+
+def monai_wave(runner):
+    run = runner.run("monai", {"boundaries.0.type": "wave"})
+    for name, found, expected in _at_gauges(run, "level_m", _monai_records(runner)):
+        yield Measure(f"{name}: RMS (mm)", 1000 * rms_error(found, expected), form=".2f")
 
 
 def merewether(runner):
@@ -57,6 +63,10 @@ def ea_test4(runner):
     for name, found, expected in _at_gauges(runner.run("ea_test4"), "depth_m", reference):
         yield Measure(f"{name}: RMS (mm)", 1000 * rms_error(found, expected), below(10), form=".2f")
         yield Curve(name, "time (h)", "depth (m)", hours, found, Reference("LISFLOOD-FP DG2", hours, expected))
+
+
+def _monai_records(runner):
+    return runner.table("monai/gauges_measured.csv").query("10 <= time_s <= 22.5")
 
 
 def _at_gauges(run, column, records):

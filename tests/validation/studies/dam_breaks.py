@@ -14,10 +14,8 @@ def dam_breaks(runner):
     yield from _refined(runner, "Stoker", lambda x: exact.stoker(x - LENGTH / 2, END, UPSTREAM, DOWNSTREAM))
     yield from _refined(runner, "Ritter", lambda x: exact.ritter(x - LENGTH / 2, END, UPSTREAM))
 
-    run = runner.run("ritter_diagonal")
-    along = sum(run.centres()) / 2**0.5
-    depth, expected = run.last_depth(), exact.ritter(along - 5.025, END, UPSTREAM)
-    yield beside_fullswof("Ritter, diagonal", "ritter_diagonal", mean_error(depth, expected))
+    yield beside_fullswof("Ritter, diagonal", "ritter_diagonal", _diagonal_error(runner, margin=0))
+    yield Measure("Ritter, diagonal, sides 30 cells away: L1 (m)", _diagonal_error(runner, margin=30))
 
 
 def dressler(runner):
@@ -36,6 +34,16 @@ def _refined(runner, name, exact_depth):
         if cells == 400:
             yield _profile(f"{name}, {cells} cells", x, depth, Reference("exact", x, exact_depth(x)))
     yield from convergence(name, errors, SHARP_ORDER)
+
+
+def _diagonal_error(runner, margin):
+    """Over the case's own cells, on a grid with `margin` more on every side."""
+    cells, cell_size, dam = 100, 0.0707106, 5.025
+    grid = {"domain.cells": [cells + 2 * margin] * 2, "domain.origin": [-margin * cell_size] * 2}
+    run = runner.run("ritter_diagonal", grid)
+    expected = exact.ritter(sum(run.centres()) / 2**0.5 - dam, END, UPSTREAM)
+    own = (slice(margin, margin + cells),) * 2
+    return mean_error(run.last_depth()[own], expected[own])
 
 
 def _profile(title, x, depth, reference):
