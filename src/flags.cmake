@@ -19,7 +19,9 @@ endif()
 
 set(device_flags "")
 if(CUDA IN_LIST Kokkos_DEVICES AND NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  set(device_flags --fmad=false -DFMT_CONSTEVAL=) # nvcc cannot run {fmt}'s checks of format strings
+  set(device_flags --fmad=false)
+  # Without these, {fmt} 9 does not compile as C++20 under nvcc.
+  target_compile_definitions(freshet_kokkos INTERFACE FMT_CONSTEVAL= FMT_USE_CONSTEXPR=1)
 elseif(SYCL IN_LIST Kokkos_DEVICES)
   set(device_flags -foffload-fp32-prec-div -foffload-fp32-prec-sqrt)
 endif()

@@ -73,6 +73,8 @@ Command parse(std::vector<std::string> arguments, CaseOptions& input, RunOptions
     return {};
   } catch (const CLI::ParseError& error) {
     problem = error.what();
+    if (app.get_subcommands().empty() && !app.remaining().empty())
+      problem = fmt::format("'{}' is not a command", app.remaining().front());
   }
   const std::string cure = app.get_subcommands().empty()
                                ? "Use run, check, info or verify; see freshet --help"

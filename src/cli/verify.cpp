@@ -56,27 +56,32 @@ time: {end: 800}
 // Tolerances: a first-order front is smeared over a few cells; still water moves only by single precision's rounding;
 // the first step on dry ground is long; and the first cell of a channel feels no slope.
 const std::array<Trial, 4> trials{{
-    {"dam break (Ritter)", dam_break, Quantity::depth, ritter_depth, 0.01, {0, 0}},
-    {"lake at rest", lake, Quantity::discharge_x, [](Point) { return 0.0; }, 1e-5, {0, 0}},
+    {"dam break (Ritter)", dam_break, Quantity::depth, ritter_depth, 0.01, {0xd09c9887bde70928, 0x9daf5055723d612d}},
+    {"lake at rest",
+     lake,
+     Quantity::discharge_x,
+     [](Point) { return 0.0; },
+     1e-5,
+     {0x01f2ba8f7ad09301, 0x707ad811e1f58363}},
     {"rain on soil (Horton)",
      rain_on_soil,
      Quantity::depth,
      [](Point) { return (90 * 400 - 9 * 500 - 27 * (1 - std::exp(-5)) / 0.01) * mm_per_hour; },
      1e-6,
-     {0, 0}},
+     {0x469457584671aef3, 0x81275c4980fe6626}},
     {"channel (Manning)",
      channel,
      Quantity::depth,
      [](Point) { return std::pow(0.03125 * 2 * std::sqrt(256), 0.6); },
      0.01,
-     {0, 0}},
+     {0x19b63ccd1225dfe6, 0x3c764ba117213293}},
 }};
 
 /// The other schemes, on the dam break.
 const std::array<std::pair<const char*, std::array<std::uint64_t, 2>>, 3> other_schemes{{
-    {"{flux: hllc, order: 2}", {0, 0}},
-    {"{flux: roe, order: 1}", {0, 0}},
-    {"{flux: roe, order: 2}", {0, 0}},
+    {"{flux: hllc, order: 2}", {0xc0a09f0c997799d0, 0xe5f1699147ce7ea3}},
+    {"{flux: roe, order: 1}", {0x54af6bebfa9d111b, 0xbeda25f32ea7bcf3}},
+    {"{flux: roe, order: 2}", {0x77767e3a4bbb2a33, 0xc071fd65a3ae887a}},
 }};
 
 double mean_error(const Trial& trial, const Case& flood, const Simulation& simulation) {

@@ -26,12 +26,18 @@ Initial read_initial(const Entry& entry, const Case& flood) {
   return initial;
 }
 
-std::optional<Friction> read_friction(const Entry& entry, const Case& flood) {
+std::optional<Friction> read_friction(const Entry& entry, Case& flood) {
   if (!entry.given()) return std::nullopt;
   entry.allow_keys({"coefficient", "law"});
   Friction friction;
   if (entry["law"].given()) friction.law = entry["law"].choice<FrictionLaw>(friction_law_names);
   friction.coefficient = detail::read_field(entry["coefficient"], flood);
+  const double* value = friction.coefficient.uniform_value();
+  if (value != nullptr && (friction.law == FrictionLaw::chezy ? *value < 1 : *value > 5)) {
+    flood.warnings.push_back(fmt::format("{}: {} is far rougher than any ground under {}. Is it meant for another law?",
+                                         friction.coefficient.place, *value,
+                                         name_of(friction.law, friction_law_names)));
+  }
   return friction;
 }
 

@@ -37,6 +37,8 @@ std::vector<Gauge> points_from_table(const std::filesystem::path& file, bool nam
     const Point at{row->number(column_named(*header, "x_m")), row->number(column_named(*header, "y_m"))};
     points.push_back({row->text(column_named(*header, "name")), at, {}, row->place});
   }
+  if (points.empty())
+    throw InputError(header->place, "no row follows this header", "Add the points, or leave the file out of the case.");
   return points;
 }
 

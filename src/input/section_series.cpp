@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "freshet/base/error.hpp"
+#include "freshet/base/text.hpp"
 #include "sections.hpp"
 #include "table.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 void append(std::vector<Series::Row>& rows, Series::Row row, Range allowed, const std::string& place) {
   if (!rows.empty() && row.time <= rows.back().time) {
     throw InputError(place, fmt::format("time {} does not come after {}", row.time, rows.back().time),
-                     "Put the rows in order, with each time once.");
+                     "The time comes first in a row. Put the rows in order, with each time once.");
   }
   if (!allowed.contains(row.value)) {
     throw InputError(place, fmt::format("{} is out of range", row.value), "Give " + allowed.describe() + ".");
@@ -25,6 +26,11 @@ std::vector<Series::Row> rows_from_table(const std::filesystem::path& file, Rang
   const auto first = std::find_if(table.begin(), table.end(),
                                   [](const TableRow& row) { return row.holds_number(0) || row.holds_number(1); });
   const bool has_header = first != table.begin() && (first - 1)->cells.size() > 1;
+  if (has_header && lower_case((first - 1)->text(1)).starts_with("time") &&
+      !lower_case((first - 1)->text(0)).starts_with("t")) {
+    throw InputError((first - 1)->place, "time is the second column",
+                     "Put the time, in seconds, first and the value second.");
+  }
   std::vector<Series::Row> rows;
   for (auto row = first; row != table.end(); ++row) {
     row->require_no_wider_than(has_header ? *(first - 1) : *first);

@@ -133,6 +133,12 @@ std::vector<std::string> read_checkpoint(const std::filesystem::path& file, cons
       require_same_case(file, record, flood, simulation);
       ledger = {record.at("time"),       record.at("steps"),       record.at("fastest_wave"),
                 record.at("rain_since"), record.at("rain_before"), record.at("flows")};
+      if (ledger.time > flood.time.end.value_or(never) || ledger.steps > flood.time.steps.value_or(ledger.steps)) {
+        throw InputError(file.string(),
+                         fmt::format("this checkpoint is from t = {} s and step {}, after {} ends", ledger.time,
+                                     ledger.steps, flood.name),
+                         "Raise time.end or time.steps.");
+      }
       state_hash = record.at("state_hash");
       lacks_maxima = flood.output.fields && record.at("case").at("output").at("fields_every") == 0;
       for (const std::string& name : simulation.saved_fields()) {

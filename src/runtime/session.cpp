@@ -25,12 +25,33 @@ bool user_chose_threads(const std::vector<std::string>& arguments) {
          std::any_of(arguments.begin(), arguments.end(), sets_threads);
 }
 
-/// Kokkos's own complaint does not name the option.
-void check_thread_count(const std::string& argument) {
-  if (!sets_threads(argument)) return;
-  const double count = parse_number(argument.substr(argument.find('=') + 1)).value_or(0);
+void check_thread_count(const std::string& setting) {
+  const double count = parse_number(setting.substr(setting.find('=') + 1)).value_or(0);
   if (count >= 1 && count <= 4096 && count == std::floor(count)) return;
-  throw InputError(argument, "this is not a number of threads", "Write it like --kokkos-num-threads=4.");
+  throw InputError(setting, "this is not a number of threads", "Write it like --kokkos-num-threads=4.");
+}
+
+/// Kokkos ignores a misspelt option, and aborts on a bad thread count without naming it.
+void check_kokkos_arguments(const std::vector<std::string>& arguments) {
+  const std::vector<std::string> known{"--kokkos-num-threads",
+                                       "--kokkos-threads",
+                                       "--kokkos-device-id",
+                                       "--kokkos-num-devices",
+                                       "--kokkos-map-device-id-by",
+                                       "--kokkos-tools-libs",
+                                       "--kokkos-tools-library",
+                                       "--kokkos-tools-args",
+                                       "--kokkos-tools-help",
+                                       "--kokkos-print-configuration",
+                                       "--kokkos-disable-warnings",
+                                       "--kokkos-tune-internals",
+                                       "--kokkos-help"};
+  for (const std::string& argument : arguments) {
+    const std::string name = argument.substr(0, argument.find('='));
+    if (std::find(known.begin(), known.end(), name) == known.end())
+      throw InputError(argument, "Kokkos has no such option", suggest(name, known));
+    if (sets_threads(argument)) check_thread_count(argument);
+  }
 }
 
 void start_kokkos(std::vector<std::string> arguments, int default_threads) {
@@ -99,7 +120,7 @@ std::string about_gpu(const World& node, const Placement& mine) {
 }  // namespace
 
 Session::Session(const std::vector<std::string>& kokkos_arguments) {
-  std::for_each(kokkos_arguments.begin(), kokkos_arguments.end(), check_thread_count);
+  check_kokkos_arguments(kokkos_arguments);
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   const World world;

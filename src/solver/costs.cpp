@@ -6,9 +6,9 @@ Costs::Costs(const Case& flood) : bytes_per_value(flood.scheme.bytes_per_value()
   const auto array_if_varying = [&](const FieldSource& source) {
     return arrays(source.uniform_value() == nullptr ? 1 : 0);
   };
-  const bool is_roe = flood.scheme.flux == Flux::roe;
-  constexpr double outflow_limit = 13;
-  face.flops = (is_roe ? 84 : 36) + (order == 2 ? 88 : 7) + (is_roe || order == 2 ? outflow_limit : 0);
+  // By flux, then by order.
+  constexpr std::array<std::array<double, 2>, 2> face_flops{{{45, 148}, {127, 207}}};
+  face.flops = face_flops.at(static_cast<std::size_t>(flood.scheme.flux)).at(order - 1);
   if (!flood.rain.is_uniform()) update = update + arrays(1);
 
   const Cost frictionless = inverse_depth + Cost{0, 2};

@@ -90,6 +90,8 @@ struct StepRim {
     switch (setting.type) {
       case BoundaryType::open:
         return flux_open(inside);
+      case BoundaryType::transmissive:
+        return flux_of(inside);
       case BoundaryType::critical:
         return flux_critical(inside);
       case BoundaryType::normal: {

@@ -19,9 +19,9 @@ inline constexpr std::array<const char*, 2> flux_names{"hllc", "roe"};
 enum class FrictionLaw { manning, darcy_weisbach, chezy };
 inline constexpr std::array<const char*, 3> friction_law_names{"manning", "darcy_weisbach", "chezy"};
 
-enum class BoundaryType { wall, open, periodic, critical, normal, depth, level, wave, discharge };
-inline constexpr std::array<const char*, 9> boundary_type_names{"wall",  "open",  "periodic", "critical", "normal",
-                                                                "depth", "level", "wave",     "discharge"};
+enum class BoundaryType { wall, open, periodic, critical, normal, depth, level, wave, discharge, transmissive };
+inline constexpr std::array<const char*, 10> boundary_type_names{
+    "wall", "open", "periodic", "critical", "normal", "depth", "level", "wave", "discharge", "transmissive"};
 
 enum class SoilModel { constant, horton, green_ampt };
 inline constexpr std::array<const char*, 3> soil_model_names{"constant", "horton", "green_ampt"};

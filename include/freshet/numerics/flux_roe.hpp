@@ -17,7 +17,8 @@ inline constexpr Real sonic_band = Real(0.25);
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Real upwinded(Real speed, Real on_left, Real on_right, Real strength, Real source, Real c,
                                           Real per_c) {
-  const Real size = larger(larger(fabs(speed), sonic_band<Real> * c), larger(speed - on_left, on_right - speed));
+  const Real least = sonic_band<Real> * c + smaller(on_right - on_left, Real(0));  // a standing jump stays sharp
+  const Real size = larger(larger(fabs(speed), least), larger(speed - on_left, on_right - speed));
   const Real direction = clamped(speed * (per_c * (1 / sonic_band<Real>)), Real(-1), Real(1));
   return fma(size, strength, -direction * source);
 }
@@ -84,7 +85,10 @@ KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_roe(Water<Real> left, Water<Real
   const Real dry_or_unheard = larger(dry_depth<Real> - higher.h, approach - lower.celerity);
   const bool blocked = smaller(smaller(height - energy, lower.h - dry_depth<Real>), dry_or_unheard) > 0;
 
-  const Real step = cut_height(lower.h, higher.h, bed);
+  // A slope joins the standing wave only as far as the water on it is still. In moving water it would cancel the
+  // upwinding.
+  const Real stillness = larger(1 - 2 * fabs(lower.normal) / larger(lower.celerity, dry_depth<Real>), Real(0));
+  const Real step = cut_height(stillness * (lower.h - higher.h), bed);
   const FaceFlux<Real> open =
       detail::augmented_roe(lower, detail::either(blocked, mirrored(lower), higher), blocked ? Real(0) : step);
   const Real slope_push =

@@ -28,8 +28,8 @@ KOKKOS_FORCEINLINE_FUNCTION BedRise<Real> bed_rise(Real before, Real left, Real 
 
 /// The lower cell's water is cut by the step, and by as much of the slope as it is deeper than the higher cell's.
 template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION Real cut_height(Real h_lower, Real h_higher, BedRise<Real> bed) {
-  return clamped(h_lower - h_higher, fabs(bed.across) - bed.slope, fabs(bed.across));
+KOKKOS_FORCEINLINE_FUNCTION Real cut_height(Real deeper_by, BedRise<Real> bed) {
+  return clamped(deeper_by, fabs(bed.across) - bed.slope, fabs(bed.across));
 }
 
 /// The two sides of a face, and the momentum flux with which the bed pushes each.
@@ -45,7 +45,7 @@ KOKKOS_FORCEINLINE_FUNCTION Reconstruction<Real> reconstruct(Water<Real> left, W
   const bool left_is_lower = bed.across > 0;
   const Real h_lower = left_is_lower ? left.h : right.h;
   const Real h_higher = left_is_lower ? right.h : left.h;
-  const Real h = larger(h_lower - cut_height(h_lower, h_higher, bed), Real(0));
+  const Real h = larger(h_lower - cut_height(h_lower - h_higher, bed), Real(0));
   const Real c = celerity(h);
 
   // The bed pushes where it is under water: as high as the lower cell is deep, or all along a slope with a film on it.

@@ -1,0 +1,13 @@
+add_executable(freshet_tests test_base.cpp test_boundary_fluxes.cpp test_cell_physics.cpp test_fluxes.cpp test_grid.cpp)
+target_link_libraries(freshet_tests PRIVATE freshet::freshet freshet_kokkos freshet_warnings)
+if(TARGET Catch2::Catch2WithMain AND Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  target_link_libraries(freshet_tests PRIVATE Catch2::Catch2WithMain)
+else()
+  add_library(freshet_test_main OBJECT main.cpp)
+  target_link_libraries(freshet_test_main PUBLIC Catch2::Catch2 PRIVATE freshet_host_only)
+  target_compile_options(freshet_test_main PRIVATE -O0) # a quarter of the time to build
+  target_link_libraries(freshet_tests PRIVATE freshet_test_main)
+endif()
+add_test(NAME unit COMMAND freshet_tests)
+add_test(NAME verify COMMAND freshet verify)
+set_tests_properties(verify PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)

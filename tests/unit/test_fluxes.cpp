@@ -1,0 +1,129 @@
+#include <array>
+
+#include "freshet/numerics/scheme.hpp"
+#include "testing.hpp"
+
+using namespace freshet;
+
+namespace {
+
+using Hllc1 = FaceScheme<double, Flux::hllc, 1>;
+using Hllc2 = FaceScheme<double, Flux::hllc, 2>;
+using Roe1 = FaceScheme<double, Flux::roe, 1>;
+using Roe2 = FaceScheme<double, Flux::roe, 2>;
+
+/// Five cells in a row. Face 0 is to the left of the middle one, and face 1 to its right.
+struct Row {
+  std::array<Water<double>, 5> water{};
+  std::array<double, 5> bed{};
+
+  template <class Scheme>
+  [[nodiscard]] FaceFlux<double> flux(int face, double grid_speed) const {
+    return Scheme::between_cells([&](int n) { return water.at(1 + face + n); },
+                                 [&](int n) { return bed.at(1 + face + n); }, grid_speed);
+  }
+
+  [[nodiscard]] double fastest_wave() const {
+    double fastest = 1e-3;
+    for (const Water<double>& cell : water) fastest = std::max(fastest, std::abs(cell.normal) + cell.celerity);
+    return fastest;
+  }
+};
+
+Row rough_row(Dice& dice) {
+  Row row;
+  const double relief = std::pow(10, dice.between(-3, 1));
+  for (int n = 0; n < 5; ++n) {
+    const double h = dice.depth();
+    row.water.at(n) = water_of<double>({h, h * dice.between(-5, 5), h * dice.between(-5, 5)});
+    row.bed.at(n) = dice.between(0, relief);
+  }
+  return row;
+}
+
+double minmod(double a, double b) { return a * b <= 0 ? 0 : std::abs(a) < std::abs(b) ? a : b; }
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("uniform flow has the physical flux", "", Hllc1, Hllc2, Roe1, Roe2) {
+  for (const double u : {-9.0, -1.0, 0.0, 2.0, 12.0}) {
+    Row row;
+    row.water.fill(water_of<double>({2, 2 * u, 6}));
+    const FaceFlux<double> flux = row.flux<TestType>(0, row.fastest_wave());
+    CHECK(flux.mass == about(2 * u));
+    CHECK(flux.momentum_left == about(2 * u * u + g * 2));
+    CHECK(flux.momentum_right == flux.momentum_left);
+    CHECK(flux.tangential == about(6 * u));
+  }
+}
+
+TEMPLATE_TEST_CASE("still water stays still among any islands", "", Hllc1, Hllc2, Roe1, Roe2) {
+  Dice dice;
+  for (int trial = 0; trial < 5000; ++trial) {
+    Row row;
+    for (int n = 0; n < 5; ++n) {
+      row.bed.at(n) = dice.between(-2, 1);
+      row.water.at(n) = water_of<double>({std::max(-row.bed.at(n), 0.0), 0, 0});
+    }
+    const FaceFlux<double> west = row.flux<TestType>(0, 5);
+    const FaceFlux<double> east = row.flux<TestType>(1, 5);
+    REQUIRE(east.mass == about(0));
+    if (row.water[2].h > 0) REQUIRE(east.momentum_left == about(west.momentum_right, 20));
+  }
+}
+
+TEMPLATE_TEST_CASE("a mirrored flow has the mirrored flux", "", Hllc1, Hllc2, Roe1, Roe2) {
+  Dice dice;
+  for (int trial = 0; trial < 5000; ++trial) {
+    const Row row = rough_row(dice);
+    Row image;
+    for (int n = 0; n < 5; ++n) {
+      image.water.at(n) = mirrored(row.water.at(4 - n));
+      image.bed.at(n) = row.bed.at(4 - n);
+    }
+    const FaceFlux<double> flux = row.flux<TestType>(0, row.fastest_wave());
+    const FaceFlux<double> back = mirrored(image.flux<TestType>(1, row.fastest_wave()));
+    REQUIRE(back.mass == about(flux.mass, 100));
+    REQUIRE(back.momentum_left == about(flux.momentum_left, 1000));
+    REQUIRE(back.tangential == about(flux.tangential, 1000));
+  }
+}
+
+TEMPLATE_TEST_CASE("two faces take no more than half a cell at CFL 0.5", "", Hllc1, Hllc2, Roe1, Roe2) {
+  Dice dice;
+  for (int trial = 0; trial < 20'000; ++trial) {
+    const Row row = rough_row(dice);
+    const double speed = row.fastest_wave();
+    const double outflow = row.flux<TestType>(1, speed).mass - row.flux<TestType>(0, speed).mass;
+    // The margin is the rounding of fluxes as large as the neighbours'.
+    REQUIRE(outflow * 0.5 / speed <= row.water[2].h / 2 + 1e-14);
+  }
+}
+
+TEST_CASE("the reconstructed depths are those of the surface reconstruction as published") {
+  Dice dice;
+  for (int trial = 0; trial < 5000; ++trial) {
+    const Row row = rough_row(dice);
+    const auto& z = row.bed;
+    const double level_left = z[1] + row.water[1].h;
+    const double level_right = z[2] + row.water[2].h;
+    const double jump = (z[2] - minmod(z[2] - z[1], z[3] - z[2]) / 2) - (z[1] + minmod(z[1] - z[0], z[2] - z[1]) / 2);
+    const double surface_left = level_left + std::max(0.0, std::min(z[2] - z[1] - jump, level_right - level_left));
+    const double surface_right = level_right + std::max(0.0, std::min(z[1] - z[2] + jump, level_left - level_right));
+    const double sill = std::max(surface_left - row.water[1].h, surface_right - row.water[2].h);
+
+    const Reconstruction<double> face = reconstruct(row.water[1], row.water[2], bed_rise(z[0], z[1], z[2], z[3]));
+    REQUIRE(face.left.h == about(std::max(surface_left - sill, 0.0), 100));
+    REQUIRE(face.right.h == about(std::max(surface_right - sill, 0.0), 100));
+  }
+}
+
+TEST_CASE("Roe's flux holds a standing jump exactly, but opens a standing rarefaction") {
+  constexpr double q = 5;
+  constexpr double h_fast = 0.5;
+  const double h_slow = h_fast / 2 * (std::sqrt(1 + 8 * q * q / (g * h_fast * h_fast * h_fast)) - 1);
+  const Water<double> fast = water_of<double>({h_fast, q, 0});
+  const Water<double> slow = water_of<double>({h_slow, q, 0});
+  CHECK(flux_roe(fast, slow, {0, 0}).mass == about(q));
+  CHECK(flux_roe(slow, fast, {0, 0}).mass > 1.1 * q);
+}
