@@ -83,6 +83,7 @@ def test_a_later_boundary_takes_faces_from_an_earlier_one(wetted):
     "kind",
     [
         {"type": "open"},
+        {"type": "transmissive"},
         {"type": "critical"},
         {"type": "normal"},
         {"type": "depth", "value": 0.7},

@@ -67,6 +67,14 @@ def test_nothing_flows_in_at_an_outlet(run, side, kind):
     assert results.totals["inflow_m3"] == 0
 
 
+def test_a_current_passes_in_and_out_through_transmissive_sides(run, side):
+    channel, passing = Channel(side), {"type": "transmissive"}
+    current = {"depth": 1, "velocity": channel.velocity(2)}
+    results = run(channel.case(inlet=passing, outlet=passing, initial=current, time={"end": 5}))
+    assert results.depth == exactly(1)
+    assert [results.net("inlet"), -results.net("outlet")] == exactly([2 * channel.width * 5] * 2)
+
+
 def test_a_lake_leaves_over_a_free_fall_as_ritter_says(run, side):
     channel, seconds = Channel(side, cells=200, cell_size=0.25), 12
     results = run(channel.case(outlet={"type": "critical"}, initial={"depth": 1}, time={"end": seconds}))

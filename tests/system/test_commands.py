@@ -60,6 +60,7 @@ def test_version_is_the_one_in_the_summary(work):
         ("run case.yaml --set domain.cells.2=4", "from 0"),
         ("run case.yaml --kokkos-num-threads=many", "threads"),
         ("run case.yaml --kokkos-num-threads=0", "threads"),
+        ("run case.yaml --kokkos-num-thread=2", "--kokkos-num-thread"),
     ],
 )
 def test_bad_usage_is_explained(work, arguments, mention):
@@ -142,7 +143,7 @@ def test_a_run_ends_with_its_timers_its_rate_and_where_the_results_are(work):
 )
 def test_progress_goes_to_standard_error(work, mode, shown, redrawn):
     log = work.folder / "log"
-    arguments = work.arguments(dam_break(), {"time.end": 1e7}, "out", ["--progress", mode, "--max-wall", "0:00:01"])
+    arguments = work.arguments(dam_break(), {}, "out", ["--progress", mode])
     with log.open("wb") as stderr:
         assert "%" not in work.call(*arguments, stderr=stderr).stdout
     assert (b"%" in log.read_bytes(), b"\r" in log.read_bytes()) == (shown, redrawn)
@@ -150,7 +151,7 @@ def test_progress_goes_to_standard_error(work, mode, shown, redrawn):
 
 def test_a_terminal_gets_a_bar_with_time_rate_and_time_left(work):
     screen, terminal = pty.openpty()
-    arguments = work.arguments(dam_break(), {"time.end": 1e7}, work.new_folder(), ["--max-wall", "0:02:00"])
+    arguments = work.arguments(dam_break(), {}, work.new_folder())
     shown = b""
     with work.program.start(*arguments, stderr=terminal):
         os.close(terminal)

@@ -6,6 +6,7 @@ from scipy.optimize import brentq
 
 from .cases import GRAVITY, PERIODIC, SWEPT_SCHEMES, basin, formula
 from .results import exactly
+from .workspace import assert_mentions, warnings_in
 
 # The friction slope over the square of the speed, as docs/case.md gives it.
 RESISTANCE = {
@@ -57,6 +58,12 @@ def test_the_strongest_friction_never_turns_the_flow_round(work, law):
     results = work.run(basin(initial=film, boundaries=PERIODIC, friction={"law": law, "coefficient": coefficient}))
     assert (results.discharge[0] >= 0).all()
     assert (results.discharge[0] < 2e-3 / 10).all()
+
+
+@pytest.mark.parametrize(("law", "coefficient"), [("manning", 30), ("chezy", 0.03)])
+def test_a_coefficient_of_another_law_gives_a_warning(work, law, coefficient):
+    (warning,) = warnings_in(work.run(basin(friction={"law": law, "coefficient": coefficient})).log)
+    assert_mentions(warning, "friction.coefficient", "another law")
 
 
 def test_there_is_no_friction_unless_it_is_asked_for(work):

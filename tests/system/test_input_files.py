@@ -80,6 +80,7 @@ def test_a_series_as_people_save_it(work, text):
         ("rain.rate", "time,rate\n0,5\n60,1\n60,0\n", ["table.csv:4", "order"]),
         ("rain.rate", "time,rate\n00:00,5\n01:00,0\n", ["table.csv:2", "00:00"]),
         ("rain.rate", "time,rate\n0,7,5\n60,0\n", ["table.csv:2", "point"]),
+        ("rain.rate", "rate,time_s\n0,0\n5,60\n", ["table.csv:1", "second column"]),
         ("rain.rate", "time,rate\n", ["table.csv", "no rows"]),
         ("output.gauges", "name,x,y\na,1,1\n", ["table.csv:1", "x_m"]),
         ("output.gauges", "name,x_m,y_m\na,1,1\nb,1,99\n", ["table.csv:3", "outside"]),
