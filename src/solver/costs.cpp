@@ -7,7 +7,7 @@ Costs::Costs(const Case& flood) : bytes_per_value(flood.scheme.bytes_per_value()
     return arrays(source.uniform_value() == nullptr ? 1 : 0);
   };
   // By flux, then by order.
-  constexpr std::array<std::array<double, 2>, 2> face_flops{{{45, 148}, {127, 207}}};
+  constexpr std::array<std::array<double, 2>, 2> face_flops{{{45, 148}, {129, 207}}};
   face.flops = face_flops.at(static_cast<std::size_t>(flood.scheme.flux)).at(order - 1);
   if (!flood.rain.is_uniform()) update = update + arrays(1);
 

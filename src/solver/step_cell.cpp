@@ -9,7 +9,7 @@ namespace freshet::detail {
 template <class Scheme>
 struct StepCells {
   using Real = typename Scheme::Real;
-  static constexpr int teams_per_multiprocessor = 2;
+  static constexpr int teams_per_multiprocessor = Scheme::order == 1 ? 2 : 1;
 
   Stage<Real> stage;
 

@@ -24,9 +24,11 @@ std::unique_ptr<Stepper<Real>> make_cell(const Case& flood, const Layout& layout
 template <class Real>
 std::unique_ptr<Stepper<Real>> make_split(const Case& flood, const Layout& layout, Timers& timers);
 
-/// The heavier schemes would spill from 64 registers.
+/// As many as leave each lane enough registers not to spill.
 template <class Scheme>
-inline constexpr int teams_that_fit = Scheme::is_default ? 4 : 2;
+inline constexpr int teams_that_fit = !Scheme::is_default                  ? 2
+                                      : sizeof(typename Scheme::Real) == 8 ? 3
+                                                                           : 4;
 
 /// The arrays in which `split` keeps its fluxes.
 inline constexpr int split_flux_arrays = 8;

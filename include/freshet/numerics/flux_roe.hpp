@@ -87,7 +87,9 @@ KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_roe(Water<Real> left, Water<Real
 
   // A slope joins the standing wave only as far as the water on it is still. In moving water it would cancel the
   // upwinding.
-  const Real stillness = larger(1 - 2 * fabs(lower.normal) / larger(lower.celerity, dry_depth<Real>), Real(0));
+  // Going by the square of the Froude number keeps small motions of a lake from feeding on it.
+  const Real froude_squared = lower.normal * lower.normal / (gravity<Real> * larger(lower.h, dry_depth<Real>));
+  const Real stillness = larger(1 - 8 * froude_squared, Real(0));
   const Real step = cut_height(stillness * (lower.h - higher.h), bed);
   const FaceFlux<Real> open =
       detail::augmented_roe(lower, detail::either(blocked, mirrored(lower), higher), blocked ? Real(0) : step);
