@@ -4,8 +4,8 @@ domain: {bed: 0, cells: [100, 100], cell_size: 0.0707106}
 initial:
   depth: {formula: "x + y < 7.1064153 ? 0.005 : 0"}
 boundaries:
-  - {side: west, type: open}
-  - {side: east, type: open}
-  - {side: south, type: open}
-  - {side: north, type: open}
+  - {side: west, type: transmissive}
+  - {side: east, type: transmissive}
+  - {side: south, type: transmissive}
+  - {side: north, type: transmissive}
 time: {end: 6}

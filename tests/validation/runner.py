@@ -27,7 +27,6 @@ class Scheme(NamedTuple):
 
 SCHEMES = (Scheme("hllc", 1), Scheme("roe", 1), Scheme("hllc", 2), Scheme("roe", 2))
 DEFAULT_ONLY = SCHEMES[:1]
-HLLC_ONLY = SCHEMES[::2]
 
 
 class Run(Results):

@@ -1,6 +1,6 @@
 """Every study, in the order of docs/validation.md."""
 
-from validation.runner import DEFAULT_ONLY, HLLC_ONLY
+from validation.runner import DEFAULT_ONLY, Scheme
 from validation.studies import benchmarks, channels, dam_breaks, rain, smooth, terrain
 from validation.study import Study
 
@@ -9,9 +9,9 @@ STUDIES = (
     Study(dam_breaks.dressler, needs_data=True),
     Study(smooth.thacker, quick_schemes=DEFAULT_ONLY),
     Study(smooth.vortex, quick_schemes=DEFAULT_ONLY),
-    Study(channels.macdonald, quick_schemes=HLLC_ONLY),
+    Study(channels.macdonald, quick_schemes=(Scheme("hllc", 2),)),
     Study(terrain.lake_at_rest),
-    Study(rain.sheet_flow, quick_schemes=HLLC_ONLY),
+    Study(rain.sheet_flow, quick_schemes=DEFAULT_ONLY),
     Study(rain.infiltration),
     Study(terrain.terrain_lake, needs_data=True, quick_schemes=DEFAULT_ONLY),
     Study(terrain.terrain_rain, needs_data=True, quick_schemes=DEFAULT_ONLY),
@@ -20,4 +20,5 @@ STUDIES = (
     Study(benchmarks.merewether, needs_data=True, quick_schemes=()),
     Study(benchmarks.ea_test4, needs_data=True, quick_schemes=()),
     Study(terrain.big_tujunga, needs_data=True, schemes=DEFAULT_ONLY, quick_schemes=()),
+    Study(terrain.big_tujunga_soil, needs_data=True, schemes=DEFAULT_ONLY, quick_schemes=()),
 )

@@ -4,7 +4,7 @@ import numpy as np
 from osgeo import gdal
 
 from validation.exact import GRAVITY, MM_PER_HOUR
-from validation.study import Curve, Measure, at_least, below
+from validation.study import Measure, at_least, below
 
 CORNER_CELLS = 256
 CELL_SIZE = 30
@@ -35,21 +35,20 @@ def terrain_rain(runner):
 
 
 def big_tujunga(runner):
-    for case, name in (("big_tujunga", "Bare"), ("big_tujunga_soil", "With soil")):
-        run = runner.run(case)
-        summary, budget = run.summary(), run.budget()
-        yield Measure(f"{name}: steps", summary["steps"], form=".0f")
-        for term, words in (
-            ("rain", "rain"),
-            ("outflow", "outflow"),
-            ("infiltration", "infiltration"),
-            ("final", "left"),
-        ):
-            yield Measure(f"{name}: {words} (million m³)", summary["budget"][f"{term}_m3"] / 1e6, form=".2f")
-        yield Measure(f"{name}: greatest depth (m)", run.field("max_depth").max(), form=".1f")
-        yield Measure(f"{name}: greatest speed (m/s)", run.field("max_speed").max(), form=".1f")
-        outflow = np.gradient(budget.outflow_m3, budget.time_s)
-        yield Curve(name, "time (h)", "outflow (m³/s)", budget.time_s / 3600, outflow)
+    yield from _storm(runner.run("big_tujunga"))
+
+
+def big_tujunga_soil(runner):
+    yield from _storm(runner.run("big_tujunga_soil"))
+
+
+def _storm(run):
+    summary = run.summary()
+    yield Measure("Steps", summary["steps"], form=".0f")
+    for term in ("rain", "outflow", "infiltration", "final"):
+        yield Measure(f"{term.capitalize()} volume (million m³)", summary["budget"][f"{term}_m3"] / 1e6, form=".2f")
+    yield Measure("Greatest depth (m)", run.field("max_depth").max(), form=".1f")
+    yield Measure("Greatest speed (m/s)", run.field("max_speed").max(), form=".1f")
 
 
 def _stillness(run):
