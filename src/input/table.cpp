@@ -35,9 +35,9 @@ std::vector<std::string> split(const std::string& line, char separator) {
 
 /// Judged by the last row, because the first may be a title. Commas come last, as they may be decimal marks.
 char find_separator(const std::vector<std::string>& lines) {
-  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
+  for (std::size_t left = lines.size(); left > 0; --left) {
     for (const char separator : {'\t', ';', ','}) {
-      if (split(*line, separator).size() > 1) return separator;
+      if (split(lines[left - 1], separator).size() > 1) return separator;
     }
   }
   return ',';
