@@ -78,7 +78,10 @@ template <class Real>
 double Solver<Real>::choose_end_of_step() const {
   const double reach = flood_.time.cfl * flood_.grid.cell_size;
   const double next_break = std::min(flood_.time.end.value_or(never), rainfall_.spell_end());
-  double dt = step_for_waves(reach, fastest_wave());
+  // A dam in the initial state releases waves up to twice as fast as any cell shows, and a second stage would meet
+  // them.
+  const double gentleness = flood_.scheme.order == 2 && steps_ < 2 ? 0.5 : 1;
+  double dt = step_for_waves(gentleness * reach, fastest_wave());
   const double latest = std::min(time_ + dt, next_break);
   const double forced = std::min(step_for_waves(reach, boundaries_.fastest_wave(time_, latest)),
                                  step_for_rain(reach, rainfall_.heaviest() + sources_.fastest_rise(time_, latest)));
