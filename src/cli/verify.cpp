@@ -79,9 +79,9 @@ const std::array<Trial, 4> trials{{
 
 /// The other schemes, on the dam break.
 const std::array<std::pair<const char*, std::array<std::uint64_t, 2>>, 3> other_schemes{{
-    {"{flux: hllc, order: 2}", {0xc0a09f0c997799d0, 0xe5f1699147ce7ea3}},
+    {"{flux: hllc, order: 2}", {0x4b85e9f6bce83595, 0x532c13113246694c}},
     {"{flux: roe, order: 1}", {0x54af6bebfa9d111b, 0xbeda25f32ea7bcf3}},
-    {"{flux: roe, order: 2}", {0x77767e3a4bbb2a33, 0xc071fd65a3ae887a}},
+    {"{flux: roe, order: 2}", {0xc203343ef0edc218, 0xe3f679f17c2fb6df}},
 }};
 
 double mean_error(const Trial& trial, const Case& flood, const Simulation& simulation) {

@@ -17,10 +17,14 @@ constexpr const char* frame_start = R"(   <Grid Name="frame" GridType="Uniform">
     </Geometry>
 )";
 
-constexpr const char* one_frame_of = R"(<DataItem ItemType="HyperSlab" Dimensions="1 {cells}">
-      <DataItem Dimensions="3 3" Format="XML" NumberType="Int">{frame} 0 0 1 1 1 1 {cells}</DataItem>
-      {whole}
-     </DataItem>)";
+// Every array must be given the mesh's three dimensions, so even one without frames is read as a slab.
+constexpr const char* attribute = R"(    <Attribute Name="{name}" AttributeType="Scalar" Center="Cell">
+     <DataItem ItemType="HyperSlab" Dimensions="1 {cells}">
+      <DataItem Dimensions="3 {rank}" Format="XML" NumberType="Int">{start_stride_count}</DataItem>
+      <DataItem Dimensions="{shape}" Format="HDF" NumberType="Float" Precision="{bytes}">{file}:/{name}</DataItem>
+     </DataItem>
+    </Attribute>
+)";
 
 }  // namespace
 
@@ -37,14 +41,12 @@ std::string xdmf_text(const Case& flood, const std::string& fields_file, const s
                         "size"_a = grid.cell_size);
     for (const Variable& variable : variables) {
       const bool has_time = variable.kind == Variable::in_frames;
-      const std::string whole =
-          fmt::format(R"(<DataItem Dimensions="{}{}" Format="HDF" NumberType="Float" Precision="{}">{}:/{}</DataItem>)",
-                      has_time ? fmt::format("{} ", times.size()) : "", cells, flood.scheme.bytes_per_value(),
-                      fields_file, variable.name);
-      text += fmt::format(
-          "    <Attribute Name=\"{}\" AttributeType=\"Scalar\" Center=\"Cell\">\n     {}\n    </Attribute>\n",
-          variable.name,
-          has_time ? fmt::format(one_frame_of, "cells"_a = cells, "frame"_a = frame, "whole"_a = whole) : whole);
+      const std::string slab =
+          has_time ? fmt::format("{} 0 0 1 1 1 1 {}", frame, cells) : fmt::format("0 0 1 1 {}", cells);
+      const std::string shape = has_time ? fmt::format("{} {}", times.size(), cells) : cells;
+      text += fmt::format(attribute, "name"_a = variable.name, "cells"_a = cells, "rank"_a = has_time ? 3 : 2,
+                          "start_stride_count"_a = slab, "shape"_a = shape, "bytes"_a = flood.scheme.bytes_per_value(),
+                          "file"_a = fields_file);
     }
     text += "   </Grid>\n";
   }

@@ -113,6 +113,8 @@ def test_xdmf_describes_the_same_grid_times_and_values(results):
         assert attributes.keys() >= {"bed", *FRAMES}
         for name, attribute in attributes.items():
             assert attribute.get("Center") == "Cell"
+            # With fewer dimensions than the mesh, VTK reads a single column.
+            assert numbers(attribute.find("DataItem").get("Dimensions"), int) == [1, ROWS, COLUMNS]
             expected = results.fields[name][frame] if name in FRAMES else results.fields[name]
             np.testing.assert_array_equal(
                 read_data_item(attribute.find("DataItem"), results.folder).squeeze(), expected
