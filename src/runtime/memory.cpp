@@ -1,11 +1,13 @@
 #include "freshet/runtime/memory.hpp"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
+#include <memory>
 #include <optional>
 
 #include "freshet/base/text.hpp"
@@ -69,6 +71,13 @@ void require_memory(const World& world, double bytes, const std::string& place, 
       require(bytes, available_address_space(), "in one process (see ulimit -v)");
     }
   });
+}
+
+void ask_for_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t page = 2 << 20;
+  if (std::align(page, page, start, bytes) != nullptr) madvise(start, bytes / page * page, MADV_HUGEPAGE);
+#endif
 }
 
 double peak_resident_bytes() {

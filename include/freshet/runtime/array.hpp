@@ -6,6 +6,7 @@
 
 #include "freshet/base/geometry.hpp"
 #include "freshet/runtime/kokkos.hpp"
+#include "freshet/runtime/memory.hpp"
 
 namespace freshet {
 
@@ -17,7 +18,9 @@ using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
 
 template <class T>
 Array<T> unset_array(const std::string& label, Index size) {
-  return Array<T>(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+  Array<T> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+  if constexpr (device_is_host) ask_for_huge_pages(array.data(), array.size() * sizeof(T));
+  return array;
 }
 
 template <class T>

@@ -11,6 +11,10 @@ namespace freshet {
 /// others.
 void require_memory(const World& world, double bytes, const std::string& place, const std::string& what_for);
 
+/// For host memory that has not been touched yet. The step streams through many arrays at once, and a prefetcher stops
+/// at the end of each page.
+void ask_for_huge_pages(void* start, std::size_t bytes);
+
 /// The most that this process has held on the host.
 double peak_resident_bytes();
 
