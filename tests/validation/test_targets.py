@@ -10,7 +10,6 @@ from validation.studies import STUDIES
 
 # docs/validation.md explains these. Any other miss fails, and so does the cure of one that is still listed.
 KNOWN_MISSES = {
-    ("dam_breaks", Scheme("hllc", 2)): {"Ritter, diagonal: L1 (m)"},
     ("dam_breaks", Scheme("roe", 2)): {"Ritter: least observed order"},
     ("thacker", Scheme("roe", 1)): {"Thacker: least observed order"},
 }
