@@ -5,7 +5,7 @@ if(TARGET Catch2::Catch2WithMain AND Catch2_VERSION VERSION_GREATER_EQUAL 3)
 else()
   add_library(freshet_test_main OBJECT main.cpp)
   target_link_libraries(freshet_test_main PUBLIC Catch2::Catch2 PRIVATE freshet_host_only)
-  target_compile_options(freshet_test_main PRIVATE -O0) # a quarter of the time to build
+  target_compile_options(freshet_test_main PRIVATE -O0) # nothing in it is worth optimising
   target_link_libraries(freshet_tests PRIVATE freshet_test_main)
 endif()
 add_test(NAME unit COMMAND freshet_tests)
