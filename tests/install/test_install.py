@@ -25,10 +25,14 @@ def build_against(prefix, source, folder):
     cmake("--build", folder, "--parallel", os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", 2), timeout=1200)
 
 
-@pytest.fixture(scope="module")
-def dam_break(prefix, tmp_path_factory):
+@pytest.fixture(
+    scope="module",
+    params=["share/freshet/examples/dam_break", REPOSITORY / "tests/compatibility/release_0_1/dam_break"],
+    ids=["installed", "release_0_1"],
+)
+def dam_break(prefix, tmp_path_factory, request):
     folder = tmp_path_factory.mktemp("dam_break")
-    build_against(prefix, prefix / "share/freshet/examples/dam_break", folder)
+    build_against(prefix, prefix / request.param, folder)
     return Program(folder / "dam_break")
 
 
