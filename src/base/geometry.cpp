@@ -8,8 +8,8 @@
 namespace freshet {
 
 CellIndex Box::wrapped(CellIndex cell, Periodicity periodic) const {
-  if (periodic.x) cell.i = first_column + (cell.i - first_column + columns) % columns;
-  if (periodic.y) cell.j = first_row + (cell.j - first_row + rows) % rows;
+  if (periodic.x) cell.i = first_column + ((cell.i - first_column) % columns + columns) % columns;
+  if (periodic.y) cell.j = first_row + ((cell.j - first_row) % rows + rows) % rows;
   return cell;
 }
 

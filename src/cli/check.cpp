@@ -2,13 +2,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "freshet/base/text.hpp"
 #include "freshet/input/bands.hpp"
 #include "freshet/input/case_file.hpp"
-#include "freshet/input/footprint.hpp"
 #include "freshet/input/rain.hpp"
+#include "freshet/input/rim_ground.hpp"
 #include "report.hpp"
 
 namespace freshet::cli {
@@ -46,14 +47,34 @@ Contents read_contents(const Case& flood) {
   return contents;
 }
 
-void check_footprint(const Case& flood, const Contents& contents) {
+Footprint checked_footprint(const Case& flood, const Contents& contents) {
   const Box whole = flood.grid.box();
   const Periodicity periodic = flood.periodicity();
-  const Footprint footprint = find_footprint(flood, whole, [&](CellIndex cell) {
+  Footprint footprint = find_footprint(flood, whole, [&](CellIndex cell) {
     cell = whole.wrapped(cell, periodic);
     return whole.contains(cell) && contents.is_active[whole.offset_of(cell)];
   });
   require_footholds(flood, count_footprint(flood, footprint));
+  return footprint;
+}
+
+/// Reads the bed again, as only now is it known which of its cells lead up to an outlet.
+std::vector<std::string> check_outlets(const Case& flood, const std::vector<RimCell>& rim) {
+  if (std::ranges::count(flood.boundaries, BoundaryType::normal, &Boundary::type) == 0) return {};
+  const Box whole = flood.grid.box();
+  const auto offset_of = [&](CellIndex cell) {
+    cell = whole.wrapped(cell, flood.periodicity());
+    return whole.contains(cell) ? whole.offset_of(cell) : -1;
+  };
+  std::map<Index, double> beds;
+  for (const CellIndex cell : cells_of_ground(flood, rim)) beds[offset_of(cell)] = std::nan("");
+  read_bands(flood, whole, [&](const Band& band) {
+    const Index first = whole.offset_of(band.box.cell_at(0));
+    for (auto bed = beds.lower_bound(first); bed != beds.lower_bound(first + band.box.cells()); ++bed)
+      bed->second = band.bed[bed->first - first];
+  });
+  const BedAt bed_at = [&](CellIndex cell) { return beds.at(offset_of(cell)); };
+  return level_outlet_warnings(flood, count_level_faces(flood, rim, bed_at));
 }
 
 void print_inputs(const Case& flood) {
@@ -80,8 +101,9 @@ void check(const Session& /*session*/, const CaseOptions& input) {
 
   world.on_root([&] {
     const Contents contents = read_contents(flood);
-    check_footprint(flood, contents);
+    const Footprint footprint = checked_footprint(flood, contents);
     warn(flood.warnings);
+    warn(check_outlets(flood, footprint.rim));
     print_grid(flood, contents.active_cells);
     fmt::print("bed from {:.6g} to {:.6g} m, with {:.6g} m3 of water at first\n", contents.lowest, contents.highest,
                contents.volume);

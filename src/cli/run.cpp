@@ -81,6 +81,7 @@ void run(const Session& session, const CaseOptions& input, const RunOptions& opt
   world.on_root([&] { claim_results_folder(folder, earlier); });
   warn(session.warnings());
   warn(flood.warnings);
+  warn(simulation->warnings());
   if (world.is_root()) print_start(flood, session, *simulation);
 
   std::optional<Recorder> recorder;

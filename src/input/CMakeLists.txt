@@ -1,7 +1,7 @@
 freshet_room(
   input
   SOURCES ascii_grid bands calendar case_file entry field_raster footprint formula hdf5 number_marks override rain
-          rain_grid raster resample resolved_case section_boundaries section_fields section_hydrology section_output
+          rain_grid raster resample resolved_case rim_ground section_boundaries section_fields section_hydrology section_output
           section_points section_series section_transport section_tuning series_table table text_file tuning_file
           yaml_text
   USES freshet_base

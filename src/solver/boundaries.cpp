@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bed_lookup.hpp"
 #include "costs.hpp"
 #include "section.hpp"
 
@@ -41,21 +42,32 @@ struct Boundaries<Real>::Lists {
   std::vector<int> owners;
   std::vector<int> inlet_faces;
   std::vector<std::vector<double>> beds;  ///< along each boundary
+  std::vector<Index> level_faces;
 
   Lists(const Case& flood, const Subdomain& subdomain, const std::vector<RimCell>& cells, const Fields<Real>& fields)
       : beds(flood.boundaries.size()) {
-    const auto bed = on_host(fields.bed);
+    const BedAt bed_at = look_up_beds(flood, subdomain, fields, cells_of_ground(flood, cells));
     const auto h = on_host(fields.now.h);
-    for (const auto& [cell, beyond] : cells) {
+    const auto hu = on_host(fields.now.hu);
+    const auto hv = on_host(fields.now.hv);
+    for (const RimCell& rim_cell : cells) {
+      const auto& [cell, beyond] = rim_cell;
       const Index k = subdomain.at(cell);
+      const RimGround ground = ground_at(flood, rim_cell, bed_at);
+      const Water<Real> water = water_of<Real>({h(k), hu(k), hv(k)});
+      const std::array<double, 4> outwards{-water.normal, water.normal, -water.tangential, water.tangential};
       RimEntry entry{static_cast<int>(cell.j - subdomain.box.first_row),
                      static_cast<int>(cell.i - subdomain.box.first_column),
+                     ground.is_on_stairs,
                      {}};
       for (const int side : all_sides) {
-        entry.faces[side] = beyond.at(side) < 0 ? beyond.at(side) : add_face({beyond.at(side), k, h(k), 0}, bed(k));
+        const BoundaryFace face{beyond.at(side), k, ground.falls.at(side), h(k), outwards.at(side), 0};
+        entry.faces[side] = face.boundary < 0 ? face.boundary : add_face(face, bed_at(cell));
       }
       rim.push_back(entry);
     }
+    level_faces = count_level_faces(flood, cells, bed_at);
+    subdomain.world.sum(level_faces);
     for (int n = 0; n < std::ssize(faces); ++n) {
       if (flood.boundaries[faces[n].boundary].type == BoundaryType::discharge) inlet_faces.push_back(n);
     }
@@ -78,6 +90,7 @@ Boundaries<Real>::Boundaries(const Case& flood, const Subdomain& subdomain, cons
 template <class Real>
 Boundaries<Real>::Boundaries(const Case& flood, const World& world, const Lists& lists, Timers& timers)
     : flood_(flood),
+      warnings_(level_outlet_warnings(flood, lists.level_faces)),
       rim_(to_device("freshet::solver::rim", lists.rim)),
       faces_(to_device("freshet::solver::boundary_faces", lists.faces)),
       inlet_faces_(to_device("freshet::solver::inlet_faces", lists.inlet_faces)),
@@ -111,8 +124,7 @@ void Boundaries<Real>::weigh_inlets(const Stage<Real>& stage, const Array<double
 template <class Real>
 void Boundaries<Real>::advance(const Stage<Real>& stage, const TracerStage<Real>& tracers) {
   with_scheme<Real>(flood_.scheme, [&](auto scheme) {
-    step_rim_.launch(StepRim<decltype(scheme)>{stage, tracers, rim_, faces_, tables_.settings, accounts_.on_device(),
-                                               static_cast<Real>(flood_.grid.cell_size)});
+    step_rim_.launch(StepRim<decltype(scheme)>{stage, tracers, rim_, faces_, tables_.settings, accounts_.on_device()});
   });
 }
 

@@ -14,6 +14,7 @@ class Boundaries {
   Boundaries(const Case& flood, const Subdomain& subdomain, const std::vector<RimCell>& rim, const Fields<Real>& fields,
              Timers& timers);
 
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   [[nodiscard]] int inlets() const { return inlets_; }
   [[nodiscard]] const BoundaryTables& tables() const { return tables_; }
   /// Shares out each inlet for the step that follows this stage, and adds this rank's weights to `sums`.
@@ -31,6 +32,7 @@ class Boundaries {
   Boundaries(const Case& flood, const World& world, const Lists& lists, Timers& timers);
 
   const Case& flood_;
+  std::vector<std::string> warnings_;
   int inlets_ = 0;
   Array<const RimEntry> rim_;
   Array<BoundaryFace> faces_;

@@ -4,7 +4,7 @@
 #include "accounts.hpp"
 #include "finish.hpp"
 #include "forcing.hpp"
-#include "freshet/input/footprint.hpp"
+#include "freshet/input/rim_ground.hpp"
 #include "freshet/numerics/flux_boundary.hpp"
 #include "tracer_stage.hpp"
 
@@ -12,13 +12,16 @@ namespace freshet::detail {
 
 struct RimEntry {
   int j, i;
+  bool is_on_stairs;
   Kokkos::Array<int, 4> faces;  ///< for each side: `beyond_is_cell`, `beyond_is_wall` or the number of a BoundaryFace
 };
 
 struct BoundaryFace {
   int boundary;
   Index cell;
+  Fall fall;
   double still_depth;  ///< at time 0
+  double current;      ///< outwards, at time 0
   double weight;       ///< of an inlet's face: its part in the discharge
 };
 
@@ -33,7 +36,6 @@ struct StepRim {
   Array<const BoundaryFace> faces;
   Array<const BoundarySetting> settings;
   Array<Account> accounts;
-  Real cell_size;
 
   KOKKOS_FUNCTION void operator()(const Team& team, const Tile& tile) const {
     if (!stage.is_running()) return;
@@ -89,20 +91,27 @@ struct StepRim {
     const auto water = [&](int n) {
       return forwards ? stage.water(k + n * outwards, axis) : mirrored(stage.water(k + n * outwards, axis));
     };
-    const Edge<Real> edge = Scheme::at_rim(water, [&](int n) { return stage.bed(k + n * outwards); });
-    FaceFlux<Real> result = face == beyond_is_wall ? flux_wall(edge.water)
-                                                   : flux_through(face, entry, water(0), edge, stage.bed(k - outwards));
-    result.momentum_left += edge.push;
-    if (Scheme::order == 1 && face >= 0 && settings(faces(face).boundary).type == BoundaryType::discharge) {
-      result.momentum_left += push_at_inlet(water(-1), water(0), stage.bed(k) - stage.bed(k - outwards));
+    const auto bed = [&](int n) { return stage.bed(k + n * outwards); };
+    const Edge<Real> edge = Scheme::at_rim(water, bed);
+    const BoundaryType type = face == beyond_is_wall ? BoundaryType::wall : settings(faces(face).boundary).type;
+    FaceFlux<Real> result;
+    if (type == BoundaryType::wall) {
+      result = entry.is_on_stairs ? flux_stair(edge.water, bed(-1) - bed(0)) : flux_wall(edge.water);
+      // The bed is taken to go on beyond the rim, but water that stands against a wall cannot fall there.
+      if (water(0).normal >= 0) result.momentum_left += Scheme::push_towards_rim(water, bed);
+    } else {
+      result = flux_through(face, entry, water(0), edge);
     }
+    result.momentum_left += edge.push;
+    if (Scheme::order == 1 && type == BoundaryType::discharge)
+      result.momentum_left += push_at_inlet(water(-1), water(0), bed(0) - bed(-1));
     return forwards ? result : mirrored(result);
   }
 
   /// Outwards through a face of one of the case's boundaries, and into its account.
   [[nodiscard]] KOKKOS_FUNCTION FaceFlux<Real> flux_through(int face, const RimEntry& entry, Water<Real> cell,
-                                                            Edge<Real> edge, Real inner_bed) const {
-    FaceFlux<Real> result = prescribed(faces(face), entry, edge, inner_bed);
+                                                            Edge<Real> edge) const {
+    FaceFlux<Real> result = prescribed(faces(face), entry, edge);
     if (result.mass > 0) result = with_outflow_limited(result, cell, cell, stage.pace().grid_speed);
     const double layer = -static_cast<double>(result.mass) * stage.pace().dt_over_dx / Scheme::order;
     accounts(face).record(layer, Scheme::order == 1 || !stage.is_last);
@@ -110,24 +119,26 @@ struct StepRim {
   }
 
   [[nodiscard]] KOKKOS_FUNCTION FaceFlux<Real> prescribed(const BoundaryFace& face, const RimEntry& entry,
-                                                          Edge<Real> edge, Real inner_bed) const {
+                                                          Edge<Real> edge) const {
     const BoundarySetting setting = settings(face.boundary);
     const Water<Real> inside = edge.water;
     const auto value = static_cast<Real>(setting.value);
     const Real bed = stage.bed(face.cell);
+    const Real drag = *stage.drag.from(entry.j, entry.i);
+    const auto fall = static_cast<Real>(face.fall.outwards);
     switch (setting.type) {
       case BoundaryType::open:
-        return flux_open(inside);
+        // On level ground without friction any current is uniform flow, so the one that is there at first goes on.
+        if (drag == 0 && fall == 0 && face.current > 0)
+          return flux_open(inside, inside.h * static_cast<Real>(face.current));
+        return flux_open(inside,
+                         least_outflow(inside, stage.resistance, drag, fall, static_cast<Real>(face.fall.along)));
       case BoundaryType::transmissive:
         return flux_of(inside);
       case BoundaryType::critical:
         return flux_critical(inside);
-      case BoundaryType::normal: {
-        constexpr Real gentlest_fall = Real(1e-4);  // or level ground would be a wall
-        const Real slope = value > 0 ? value : larger((inner_bed - bed) / cell_size, gentlest_fall);
-        return flux_outflow(inside,
-                            uniform_discharge(stage.resistance, inside.h, *stage.drag.from(entry.j, entry.i), slope));
-      }
+      case BoundaryType::normal:
+        return flux_outflow(inside, uniform_discharge(stage.resistance, inside.h, drag, value > 0 ? value : fall));
       case BoundaryType::depth:
         return flux_depth(inside, value);
       case BoundaryType::level:

@@ -44,7 +44,7 @@ Share<Real>::Share(const Case& flood, const Subdomain& subdomain, Input input, T
       sources(flood, subdomain, input.footprint.sources, input.source_cells, timers),
       rainfall(flood, this->subdomain, std::move(input.rain), fields, timers),
       probes(flood, subdomain, input.footprint.lines),
-      timekeeper(flood, subdomain.world, boundaries.inlets(), timers),
+      timekeeper(flood, subdomain.world, boundaries.inlets(), survey.greatest_frictionless_fall(), timers),
       dry_land(flood, this->subdomain, fields, input.footprint, timekeeper.device_clock(), timers),
       timers_(timers),
       compute_timer_(timers["freshet::solver::compute"]),

@@ -24,6 +24,7 @@ class Solver final : public Simulation {
   [[nodiscard]] Index active_cells() const override { return share_->fields.active_cells; }
   [[nodiscard]] Execution execution() const override { return share_->execution(); }
   [[nodiscard]] const Effort& effort() const override { return effort_; }
+  [[nodiscard]] std::vector<std::string> warnings() const override { return share_->boundaries.warnings(); }
 
   [[nodiscard]] Values field(Quantity quantity, double time, Values spare) const override {
     return share_->survey.field(quantity, undone_at(time), std::move(spare));

@@ -48,6 +48,8 @@ struct March {
   using Real = typename Scheme::Real;
   static constexpr int margin = Scheme::order;
   static constexpr int teams_per_multiprocessor = teams_that_fit<Scheme>;
+  /// On a GPU, the second path would cost registers.
+  static constexpr bool tries_gentle_ground = Scheme::is_default && device_is_host;
   using Rows = Strip<Real, margin>;
 
   Stage<Real> stage;
@@ -65,59 +67,81 @@ struct March {
 
   KOKKOS_INLINE_FUNCTION void march(const Team& team, const Tile& tile, const Rows strip) const {
     team.barrier();
-    for (int j = tile.first_row - margin; j < tile.first_row + margin - 1; ++j) {
-      team.for_each_lane(
-          tile.columns + 2 * margin, [&](int c) FRESHET_INLINE { load_water(strip, j, tile.first_column - margin, c); },
-          margin);
-    }
-    solve_north_faces(team, tile, strip, tile.first_row - 1);
+    for (int j = tile.first_row - margin; j < tile.first_row + margin - 1; ++j)
+      team.for_each_lane(tile.columns + 2 * margin, loader(tile, strip, j), margin);
+    bool is_gentle = tries_gentle_ground;
+    solve_north_faces(team, tile, strip, tile.first_row - 1, is_gentle);
 
     for (int j = tile.first_row; j < tile.first_row + tile.rows; ++j) {
       team.barrier();
-      solve_north_faces(team, tile, strip, j);
-      solve_east_faces(team, tile, strip, j);
+      solve_north_faces(team, tile, strip, j, is_gentle);
+      solve_east_faces(team, tile, strip, j, is_gentle);
       team.barrier();
       update_row(team, tile, strip, j);
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Water<Real> load_water(const Rows& strip, int j, int first_column, int c) const {
-    const Water<Real> water = stage.water(stage.layout.at(j, first_column) + c, Axis::x);
-    strip.put(Rows::water_of_row(j), c, water);
-    return water;
+  /// Gives a function that takes column c of row j into the strip, and returns its water.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION auto loader(const Tile& tile, const Rows strip, int j) const {
+    const Offset first = stage.layout.at(j, tile.first_column - margin);
+    const Real* h = &stage.from.h(first);
+    const Real* hu = &stage.from.hu(first);
+    const Real* hv = &stage.from.hv(first);
+    return [=](int c) FRESHET_INLINE {
+      const Water<Real> water = water_of<Real>({h[c], hu[c], hv[c]});
+      strip.put(Rows::water_of_row(j), c, water);
+      return water;
+    };
+  }
+
+  /// solve(scheme, lane) for lane in [0, count); it returns the face's roughness. The cheaper scheme for gentle ground
+  /// serves until a batch turns out to be rough, which is then solved again.
+  template <class Solve>
+  KOKKOS_FORCEINLINE_FUNCTION static void solve_faces(const Team& team, int count, int lead, bool& is_gentle,
+                                                      const Solve& solve) {
+    const auto solve_batch = [&](Batch batch) FRESHET_INLINE {
+      if constexpr (tries_gentle_ground) {
+        is_gentle = is_gentle && 0 == batch.max<Real>([&](int n) FRESHET_INLINE {
+          return solve(typename Scheme::OnGentleGround{}, batch.first + n);
+        });
+      }
+      if (!is_gentle) batch.each([&](int n) FRESHET_INLINE { solve(Scheme{}, batch.first + n); });
+    };
+    team.for_each_batch(count, solve_batch, lead);
   }
 
   /// Also loads the newest row that they need.
-  KOKKOS_INLINE_FUNCTION void solve_north_faces(const Team& team, const Tile& tile, const Rows strip, int j) const {
-    const int first_column = tile.first_column - margin;
-    const Real* bed = &stage.bed(stage.layout.at(j, first_column));
+  KOKKOS_INLINE_FUNCTION void solve_north_faces(const Team& team, const Tile& tile, const Rows strip, int j,
+                                                bool& is_gentle) const {
+    const Real* beds = &stage.bed(stage.layout.at(j, tile.first_column - margin));
+    const auto load_newest = loader(tile, strip, j + margin);
     const int pitch = stage.layout.pitch;
     const Real grid_speed = stage.pace().grid_speed;
-    team.for_each_lane(
-        tile.columns + 2 * margin,
-        [&](int c) FRESHET_INLINE {
-          const Water<Real> newest = load_water(strip, j + margin, first_column, c);
-          const auto water = [&](int n) FRESHET_INLINE {
-            return turned(n == margin ? newest : strip.template get<Water<Real>>(Rows::water_of_row(j + n), c));
-          };
-          strip.put(Rows::north_of_row(j), c,
-                    Scheme::between_cells(
-                        water, [&](int n) FRESHET_INLINE { return bed[c + Offset{n} * pitch]; }, grid_speed));
-        },
-        margin);
+    solve_faces(team, tile.columns + 2 * margin, margin, is_gentle, [&](auto scheme, int c) FRESHET_INLINE {
+      const Water<Real> newest = load_newest(c);
+      const auto water = [&](int n) FRESHET_INLINE {
+        return turned(n == margin ? newest : strip.template get<Water<Real>>(Rows::water_of_row(j + n), c));
+      };
+      const auto bed = [&](int n) FRESHET_INLINE { return beds[c + Offset{n} * pitch]; };
+      const Real rough = roughness(water(0).h, water(1).h, bed(1) - bed(0));
+      strip.put(Rows::north_of_row(j), c, scheme.between_cells(water, bed, grid_speed));
+      return rough;
+    });
   }
 
   /// Face f is the west face of the tile's column f.
-  KOKKOS_INLINE_FUNCTION void solve_east_faces(const Team& team, const Tile& tile, const Rows strip, int j) const {
-    const Real* bed = &stage.bed(stage.layout.at(j, tile.first_column - 1));
+  KOKKOS_INLINE_FUNCTION void solve_east_faces(const Team& team, const Tile& tile, const Rows strip, int j,
+                                               bool& is_gentle) const {
+    const Real* beds = &stage.bed(stage.layout.at(j, tile.first_column - 1));
     const Real grid_speed = stage.pace().grid_speed;
-    team.for_each_lane(tile.columns + 1, [&](int f) FRESHET_INLINE {
+    solve_faces(team, tile.columns + 1, 0, is_gentle, [&](auto scheme, int f) FRESHET_INLINE {
       const auto water = [&](int n) FRESHET_INLINE {
         return strip.template get<Water<Real>>(Rows::water_of_row(j), f + (margin - 1 + n));
       };
-      strip.put(Rows::east_faces(), f + margin,
-                Scheme::between_cells(
-                    water, [&](int n) FRESHET_INLINE { return bed[f + n]; }, grid_speed));
+      const auto bed = [&](int n) FRESHET_INLINE { return beds[f + n]; };
+      const Real rough = roughness(water(0).h, water(1).h, bed(1) - bed(0));
+      strip.put(Rows::east_faces(), f + margin, scheme.between_cells(water, bed, grid_speed));
+      return rough;
     });
   }
 

@@ -2,6 +2,7 @@
 
 #include "freshet/grid/reductions.hpp"
 #include "freshet/grid/transfer.hpp"
+#include "freshet/numerics/muscl.hpp"
 #include "freshet/numerics/time_step.hpp"
 #include "probes.hpp"
 
@@ -60,6 +61,26 @@ double Survey<Real>::record_initial_state() const {
       },
       Kokkos::Max<Real>(fastest));
   return fastest;
+}
+
+template <class Real>
+double Survey<Real>::greatest_frictionless_fall() const {
+  const Layout layout = subdomain_.layout;
+  const Array<const Real> bed = fields_.bed;
+  const Parameter<Real> drag = fields_.drag;
+  Real greatest = 0;
+  Kokkos::parallel_reduce(
+      "freshet::solver::greatest_fall", FlatRange(0, layout.cells()),
+      KOKKOS_LAMBDA(Index n, Real & most) {
+        if (*drag.from(static_cast<int>(n / layout.columns), static_cast<int>(n % layout.columns)) > 0) return;
+        const Index k = layout.nth(n);
+        const auto fall = [&](Index stride) {
+          return fabs(2 * half_bed_slope(bed(k) - bed(k - stride), bed(k + stride) - bed(k)));
+        };
+        most = larger(fall(1), larger(fall(layout.pitch), most));
+      },
+      Kokkos::Max<Real>(greatest));
+  return subdomain_.world.max(larger(greatest, Real(0)));
 }
 
 template <class Real>

@@ -18,6 +18,8 @@ class Survey {
   [[nodiscard]] Values concentration(int tracer, double undone, Values spare) const;
 
   // These are collective.
+  /// The greatest fall of the bed over one cell that has no friction, in metres. Steps do not count.
+  [[nodiscard]] double greatest_frictionless_fall() const;
   [[nodiscard]] double volume(double undone) const;
   [[nodiscard]] double infiltrated_volume(double undone) const;
   [[nodiscard]] double amount(int tracer, double undone) const;

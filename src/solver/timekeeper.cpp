@@ -15,7 +15,7 @@ struct Tick {
   SourceTables sources;
   WindForcing wind;
   Array<double> weight_sums;
-  double cell_size, cfl, min_step, max_step;
+  double cell_size, cfl, min_step, max_step, fall_time;
   int order;
 
   KOKKOS_FUNCTION void operator()(const Team& team, const Tile& /*only*/) const {
@@ -40,7 +40,8 @@ struct Tick {
     // A dam in the initial state releases waves up to twice as fast as any cell shows, and a second stage would meet
     // them.
     const double gentleness = order == 2 && now.steps < 2 ? 0.5 : 1;
-    const double free = step_for_waves(gentleness * reach, now.fastest_wave);
+    const double free = smaller(step_for_waves(gentleness * reach, now.fastest_wave),
+                                larger(step_for_slopes(fall_time, now.time), min_step));
     const double latest = smaller(now.time + free, limits.next_break);
     const double wave = max_over(team, boundaries.forcings,
                                  [&](int n) { return boundaries.forcings(n).fastest_wave(now.time, latest); });
@@ -82,10 +83,11 @@ struct Tick {
 };
 
 template <class Real>
-Timekeeper<Real>::Timekeeper(const Case& flood, const World& world, int inlets, Timers& timers)
+Timekeeper<Real>::Timekeeper(const Case& flood, const World& world, int inlets, double greatest_fall, Timers& timers)
     : flood_(flood),
       is_alone_(world.size() == 1),
       longest_step_(step_for_diffusion(flood.time.cfl, flood.grid.cell_area(), flood.largest_diffusion())),
+      fall_time_(greatest_fall > 0 ? flood.grid.cell_size / celerity(greatest_fall) : never),
       clock_("freshet::solver::clock", 1),
       weight_sums_("freshet::solver::inlet_weights", inlets),
       kernel_(timers, "solver", "clock", {}, {1, 1}, {2 * sizeof(Clock<Real>), 40}),
@@ -111,7 +113,7 @@ template <class Real>
 void Timekeeper<Real>::tick(const StepLimits& limits, const BoundaryTables& boundaries,
                             const SourceTables& sources) const {
   kernel_.launch(Tick<Real>{clock_.device, limits, boundaries, sources, wind_, weight_sums_.device,
-                            flood_.grid.cell_size, flood_.time.cfl, flood_.time.min_step, longest_step_,
+                            flood_.grid.cell_size, flood_.time.cfl, flood_.time.min_step, longest_step_, fall_time_,
                             flood_.scheme.order});
 }
 

@@ -29,7 +29,8 @@ struct Votes {
 template <class Real>
 class Timekeeper {
  public:
-  Timekeeper(const Case& flood, const World& world, int inlets, Timers& timers);
+  /// `greatest_fall` is over any one cell that has no friction.
+  Timekeeper(const Case& flood, const World& world, int inlets, double greatest_fall, Timers& timers);
 
   /// As of the last `fetch`.
   [[nodiscard]] const Clock<Real>& clock() const { return clock_.host(0); }
@@ -49,6 +50,7 @@ class Timekeeper {
   const Case& flood_;
   bool is_alone_;
   double longest_step_;  // that the tracers' diffusion allows
+  double fall_time_;
   Curves curves_;
   WindForcing wind_;
   Mirrored<Clock<Real>> clock_;

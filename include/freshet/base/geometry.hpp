@@ -55,7 +55,7 @@ struct Box {
   [[nodiscard]] CellIndex cell_at(Index offset) const {
     return {first_row + offset / columns, first_column + offset % columns};
   }
-  /// Brings a cell that lies just beyond a periodic side back in from the other.
+  /// Brings a cell that lies beyond a periodic side back in from the other.
   [[nodiscard]] CellIndex wrapped(CellIndex cell, Periodicity periodic) const;
   /// The cells that both have. There may be none.
   [[nodiscard]] Box overlap(const Box& other) const;

@@ -17,15 +17,36 @@ using std::fabs;
 using std::fma;
 using std::sqrt;
 
+namespace detail {
+
+/// Never written. It is no floating-point number, so that no store in a loop can be thought to change it.
+inline short unseen_zero = 0;
+
+/// If GCC knows one operand of a maximum, it builds that from a comparison and a mask, and then computes what follows
+/// for both outcomes. With the constant hidden, it uses the processor's own instruction.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T unseen(T value) {
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
+  if (std::is_floating_point_v<T> && __builtin_constant_p(value)) return value - static_cast<T>(unseen_zero);
+#endif
+  return value;
+}
+
+}  // namespace detail
+
 /// Gives `b` if either is NaN, as the processors' own instructions do.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T smaller(T a, T b) {
+  a = detail::unseen(a);
+  b = detail::unseen(b);
   return a < b ? a : b;
 }
 
 /// Gives `b` if either is NaN.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T larger(T a, T b) {
+  a = detail::unseen(a);
+  b = detail::unseen(b);
   return a > b ? a : b;
 }
 

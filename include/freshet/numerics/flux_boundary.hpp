@@ -5,7 +5,7 @@
 #pragma once
 
 #include "freshet/numerics/flux_hllc.hpp"
-#include "freshet/numerics/roots.hpp"
+#include "freshet/numerics/friction.hpp"
 
 namespace freshet {
 
@@ -27,6 +27,15 @@ KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_wall(Water<Real> inside) {
   flux.mass = 0;
   flux.tangential = 0;
   return flux;
+}
+
+/// A step of a wall that runs askew to the grid. Water that follows the wall runs at each step, so reflecting it there
+/// would be a drag. Like a raised bank it only bears the pressure, unless the bed, which rises by `rise_behind` on the
+/// cell's other side, traps the water.
+template <class Real>
+KOKKOS_INLINE_FUNCTION FaceFlux<Real> flux_stair(Water<Real> inside, Real rise_behind) {
+  const bool is_trapped = is_wall(rise_behind) || trapped_depth(inside.h, rise_behind) > 0;
+  return is_trapped ? flux_wall(inside) : flux_of<Real>({inside.h, inside.celerity, 0, 0});
 }
 
 /// The water meets a copy of itself, unless it would then flow in.
@@ -63,6 +72,32 @@ template <class Real>
 KOKKOS_INLINE_FUNCTION FaceFlux<Real> flux_outflow(Water<Real> inside, Real q) {
   const FaceFlux<Real> fall = flux_critical(inside);
   return q >= fall.mass || inside.normal >= inside.celerity ? fall : flux_of(water_carrying(inside, q));
+}
+
+/// A copy alone would hold any lake, so this lets out at least `q`.
+template <class Real>
+KOKKOS_INLINE_FUNCTION FaceFlux<Real> flux_open(Water<Real> inside, Real q) {
+  return q > larger(inside.h * inside.normal, Real(0)) ? flux_outflow(inside, q) : flux_open(inside);
+}
+
+/// The least that an open side lets out, where the ground beyond it falls by `outwards` and `along` in a metre.
+template <class Real>
+KOKKOS_INLINE_FUNCTION Real least_outflow(Water<Real> inside, Resistance resistance, Real drag, Real outwards,
+                                          Real along) {
+  if (outwards > 0) {
+    // Uniform flow. Friction goes by the whole speed, so a current along the side takes from what leaves.
+    const Real straight = uniform_discharge(resistance, inside.h, drag, outwards);
+    const Real ratio = smaller(fabs(inside.h * inside.tangential) / larger(straight, Real(1e-18)), Real(1e6));
+    const Real half_square = ratio * ratio / 2;
+    return straight / sqrt(half_square + sqrt(fma(half_square, half_square, Real(1))));
+  }
+  // Water falls over the side, unless it is running away downhill at half the speed of uniform flow.
+  const Real fall = flux_critical(inside).mass;
+  if (outwards == 0 && along == 0) return fall;
+  const Real slope = sqrt(fma(outwards, outwards, along * along));
+  const Real downhill = inside.h * fma(inside.normal, outwards, inside.tangential * along) / slope;
+  const Real uniform = larger(uniform_discharge(resistance, inside.h, drag, slope), Real(1e-18));
+  return fall * clamped(1 - 2 * downhill / uniform, Real(0), Real(1));
 }
 
 /// Lets in exactly `q`. A jet of the given depth (0 for none) enters unless the water inside pushes back harder.

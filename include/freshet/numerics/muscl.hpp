@@ -9,6 +9,7 @@ namespace freshet {
 template <class Real>
 struct Change {
   Real h, level, normal, tangential;
+  Real unpushed = 0;  ///< of a slope: the part of the cell's depth that the bed does not push
 };
 
 /// Half of the generalised minmod slope. A `sharpness` of 1 gives minmod, and 2 the monotonised central limiter.
@@ -17,6 +18,14 @@ KOKKOS_FORCEINLINE_FUNCTION Real half_slope(Real behind, Real ahead, Real sharpn
   const Real least = sharpness * smaller(larger(behind, ahead), Real(0));
   const Real most = sharpness * larger(smaller(behind, ahead), Real(0));
   return Real(0.5) * clamped(Real(0.5) * (behind + ahead), least, most);
+}
+
+/// Half of the bed's minmod slope. The bed goes on beyond a wall as it was going, and is level between two.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real half_bed_slope(Real rise_behind, Real rise_ahead) {
+  const Real behind = is_wall(rise_behind) ? rise_ahead : rise_behind;
+  const Real ahead = is_wall(rise_ahead) ? rise_behind : rise_ahead;
+  return (smaller(larger(behind, ahead), Real(0)) + larger(smaller(behind, ahead), Real(0))) / 2;
 }
 
 /// Levels are never formed, only their differences, so a thin film on a high mountain keeps its digits.
@@ -36,18 +45,53 @@ KOKKOS_FORCEINLINE_FUNCTION Change<Real> unless_wall(Change<Real> change, Real r
           wall ? Real(0) : change.tangential};
 }
 
+/// How well three cells resolve the water on their bed. Each margin is positive if what it names holds, because GCC
+/// does not vectorise a mix of && and ||.
+template <class Real>
+struct Resolution {
+  Real thin;    ///< the depth changes abruptly, and is small beside the bed's fall
+  Real coarse;  ///< the same, but not at a lake's shore; or the bed is rougher than the water is deep
+};
+
+/// The depths are those of the cell and of its neighbours.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Resolution<Real> resolution_of(Real h_downhill, Real h, Real h_uphill, Real rise_behind,
+                                                           Real rise_ahead) {
+  const Real least = smaller(h, smaller(h_downhill, h_uphill));
+  const Real abrupt = Real(0.75) * larger(h, larger(h_downhill, h_uphill)) - least;
+  const Real fall = larger(fabs(rise_behind), fabs(rise_ahead));
+  const Real rough = fabs(rise_ahead - rise_behind) - larger(least / 2, fall / 4);
+  return {smaller(abrupt, fall - 3 * least), larger(smaller(abrupt, fall - smaller(3 * h_downhill, 32 * h)), rough)};
+}
+
+/// Slopes that the cells do not resolve would hold water back at a face while the bed pushes it, which makes energy. So
+/// thin water has no slope of velocity, and coarse water none of depth either: it lies as a sheet along the bed.
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Change<Real> limited_slopes(Water<Real> before, Water<Real> cell, Water<Real> after,
                                                         Real rise_behind, Real rise_ahead) {
   const Change<Real> behind = unless_wall(change_between(before, cell, rise_behind), rise_behind, rise_ahead, after.h);
   const Change<Real> ahead = unless_wall(change_between(cell, after, rise_ahead), rise_ahead, rise_behind, before.h);
-  // Sharper slopes than minmod's can cross at a face. On ground that is rougher than the water is deep, that makes a
-  // dam.
-  const Real sharpness =
-      fabs(rise_ahead - rise_behind) < smaller(cell.h, smaller(before.h, after.h)) ? Real(2) : Real(1);
-  return {half_slope(behind.h, ahead.h, sharpness), half_slope(behind.level, ahead.level, sharpness),
-          half_slope(behind.normal, ahead.normal, sharpness),
-          half_slope(behind.tangential, ahead.tangential, sharpness)};
+  const Real bed_behind = is_wall(rise_behind) ? rise_ahead : rise_behind;
+  const Real bed_ahead = is_wall(rise_ahead) ? rise_behind : rise_ahead;
+  const bool rises = bed_behind + bed_ahead > 0;
+  const auto [thin, coarse] = resolution_of(cell.h + (rises ? -behind.h : ahead.h), cell.h,
+                                            cell.h + (rises ? ahead.h : -behind.h), bed_behind, bed_ahead);
+  const Real doubt = larger(thin, coarse);
+
+  // Sharper slopes than minmod's can cross at a face, which on uneven ground makes a dam or a pump.
+  const Real smooth = smaller(cell.h, smaller(before.h, after.h)) - fabs(rise_ahead - rise_behind);
+  const Real sharpness = smaller(-doubt, smooth) >= 0 ? Real(2) : Real(1);
+  const Real level = half_slope(behind.level, ahead.level, sharpness);
+  const Real bed = half_bed_slope(rise_behind, rise_ahead);
+  const Real sheet = clamped(level, smaller(bed, Real(0)), larger(bed, Real(0)));
+
+  // The dregs of a cell that drains downhill would gather speed for ever, so only as much is pushed as follows it.
+  const Real dregs = larger(cell.h - (rises ? after.h : before.h), Real(0));
+
+  const Real velocity_share = doubt > 0 ? Real(0) : Real(1);
+  return {coarse > 0 ? Real(0) : half_slope(behind.h, ahead.h, sharpness), coarse > 0 ? sheet : level,
+          velocity_share * half_slope(behind.normal, ahead.normal, sharpness),
+          velocity_share * half_slope(behind.tangential, ahead.tangential, sharpness), coarse > 0 ? dregs : Real(0)};
 }
 
 /// A cell's water at one of its faces.
@@ -65,7 +109,7 @@ KOKKOS_FORCEINLINE_FUNCTION Edge<Real> edge_of(Water<Real> cell, Change<Real> sl
   const Real rise = towards * (slopes.level - slopes.h);
   return {{h, celerity(h), cell.normal + towards * slopes.normal, cell.tangential + towards * slopes.tangential},
           rise,
-          gravity<Real> / 2 * (cell.h + h) * rise};
+          gravity<Real> * fma(Real(0.5), cell.h + h, -slopes.unpushed) * rise};
 }
 
 }  // namespace freshet

@@ -27,26 +27,28 @@ KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> with_outflow_limited(FaceFlux<Real> f
 }
 
 /// `water(n)` and `bed(n)` give the cells along the face's normal: 0 is on its left and 1 on its right.
-template <class Real_, Flux flux, int order_>
+template <class Real_, Flux flux, int order_, Ground ground = Ground::any>
 struct FaceScheme {
   using Real = Real_;
   /// Also how many cells of water are read on each side of a face.
   static constexpr int order = order_;
   static constexpr bool is_default = order == 1 && flux == Flux::hllc;
+  using OnGentleGround = FaceScheme<Real, flux, order, Ground::gentle>;
 
   template <class WaterAt, class BedAt>
   KOKKOS_FORCEINLINE_FUNCTION static FaceFlux<Real> between_cells(const WaterAt& water, const BedAt& bed,
                                                                   Real grid_speed) {
     const Water<Real> left = water(0);
     const Water<Real> right = water(1);
+    const BedRise<Real> rise = bed_rise(bed(-1), bed(0), bed(1), bed(2));
     FaceFlux<Real> result;
     if constexpr (order == 1) {
-      result = solve(left, right, bed_rise(bed(-1), bed(0), bed(1), bed(2)));
+      result = solve(left, right, rise);
     } else {
-      const Real across = bed(1) - bed(0);
+      const Real across = rise.across;
       const Edge<Real> l = edge_of(left, limited_slopes(water(-1), left, right, bed(0) - bed(-1), across), Real(1));
       const Edge<Real> r = edge_of(right, limited_slopes(left, right, water(2), across, bed(2) - bed(1)), Real(-1));
-      result = solve(l.water, r.water, {across - (l.bed_rise - r.bed_rise), 0});
+      result = solve(l.water, r.water, {across - (l.bed_rise - r.bed_rise), 0, rise.hollow});
       result.momentum_left += l.push;
       result.momentum_right += r.push;
     }
@@ -66,10 +68,21 @@ struct FaceScheme {
     }
   }
 
+  /// What a bed that falls towards the missing cell 1 adds to the momentum of cell 0.
+  template <class WaterAt, class BedAt>
+  KOKKOS_FORCEINLINE_FUNCTION static Real push_towards_rim(const WaterAt& water, const BedAt& bed) {
+    if constexpr (order == 1) {
+      const Real fall = larger(bed(-1) - bed(0), Real(0));
+      return push_of_slope<Real>(water(0).h, water(-1).h, {fall, fall});
+    } else {
+      return larger(-2 * at_rim(water, bed).push, Real(0));
+    }
+  }
+
  private:
   KOKKOS_FORCEINLINE_FUNCTION static FaceFlux<Real> solve(Water<Real> left, Water<Real> right, BedRise<Real> bed) {
     if constexpr (flux == Flux::hllc) {
-      return flux_hllc(reconstruct(left, right, bed));
+      return flux_hllc(reconstruct<Real, ground>(left, right, bed));
     } else if constexpr (order == 1) {
       return flux_roe(left, right, bed);
     } else {

@@ -34,6 +34,13 @@ KOKKOS_INLINE_FUNCTION double step_for_rain(double reach, double rate) {
   return inverse_cbrt(larger(gravity<double> * rate / (reach * reach), no_rain));
 }
 
+/// Without friction, a film on a slope gathers more speed in one step than its waves foretell, and makes energy as it
+/// has not yet fallen. So a step is a small part of `fall_time`, dx / sqrt(g s) for the greatest fall s over a cell,
+/// and smaller still while the water is setting off.
+KOKKOS_INLINE_FUNCTION double step_for_slopes(double fall_time, double time) {
+  return smaller(fall_time / 4, (fall_time + time) / 50);
+}
+
 /// A cell must not swap more water with its four neighbours than it holds.
 inline double step_for_diffusion(double cfl, double cell_area, double diffusion) {
   return diffusion > 0 ? cfl * cell_area / (2 * diffusion) : std::numeric_limits<double>::max();

@@ -81,6 +81,13 @@ KOKKOS_FORCEINLINE_FUNCTION Water<Real> mirrored(Water<Real> water) {
   return {water.h, water.celerity, -water.normal, water.tangential};
 }
 
+/// Chooses value by value, which a vector unit can do.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Water<Real> either(bool first, Water<Real> a, Water<Real> b) {
+  return {first ? a.h : b.h, first ? a.celerity : b.celerity, first ? a.normal : b.normal,
+          first ? a.tangential : b.tangential};
+}
+
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> mirrored(FaceFlux<Real> flux) {
   return {-flux.mass, flux.momentum_right, flux.momentum_left, -flux.tangential};

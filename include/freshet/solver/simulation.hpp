@@ -45,6 +45,8 @@ class Simulation {
   [[nodiscard]] virtual Index active_cells() const = 0;
   [[nodiscard]] virtual Execution execution() const = 0;
   [[nodiscard]] virtual const Effort& effort() const = 0;
+  /// About the case, from what only its fields show.
+  [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
 
   // `time` may lie anywhere in the last step, so output never has to cut one short.
   /// `spare` lends its memory, which is quicker to fill again than to get anew.

@@ -1,0 +1,35 @@
+// The lie of the land at the rim of the domain: which walls are stair-stepped, and how the ground falls at outlets.
+#pragma once
+
+#include <string>
+
+#include "freshet/input/footprint.hpp"
+
+namespace freshet {
+
+/// How the ground is taken to fall beyond a face, in metres for each metre. Both are 0 for a free fall.
+struct Fall {
+  double outwards = 0;
+  double along = 0;  ///< towards the east or the north
+};
+
+struct RimGround {
+  bool is_on_stairs = false;  ///< one of the cell's walls ends in a corner that juts out
+  std::array<Fall, 4> falls;  ///< for each side that is `open` or `normal`
+};
+
+/// NaN for a cell that is inactive or outside the grid.
+using BedAt = std::function<double(CellIndex)>;
+
+/// The cells whose beds `ground_at` asks for, some of which lie far from the rim.
+std::vector<CellIndex> cells_of_ground(const Case& flood, const std::vector<RimCell>& rim);
+
+RimGround ground_at(const Case& flood, const RimCell& rim, const BedAt& bed_at);
+
+/// For each boundary, the faces that are `normal` with no slope given and none to be had from the bed.
+std::vector<Index> count_level_faces(const Case& flood, const std::vector<RimCell>& rim, const BedAt& bed_at);
+
+/// Takes those counts, summed over the whole grid.
+std::vector<std::string> level_outlet_warnings(const Case& flood, const std::vector<Index>& level_faces);
+
+}  // namespace freshet
