@@ -62,7 +62,7 @@ const std::array<Trial, 4> trials{{
      Quantity::discharge_x,
      [](Point) { return 0.0; },
      1e-5,
-     {0xbc101aea36dd2c54, 0x02180052d565f3e1}},
+     {0x4e65b86bb15b5fe0, 0x03945286e34b2738}},
     {"rain on soil (Horton)",
      rain_on_soil,
      Quantity::depth,
@@ -74,14 +74,14 @@ const std::array<Trial, 4> trials{{
      Quantity::depth,
      [](Point) { return std::pow(0.03125 * 2 * std::sqrt(256), 0.6); },
      0.01,
-     {0x242b20d53e00ef69, 0x5f90d872cd95941a}},
+     {0x701af3c350a4a74c, 0xfdcb724bf0d31335}},
 }};
 
 /// The other schemes, on the dam break.
 const std::array<std::pair<const char*, std::array<std::uint64_t, 2>>, 3> other_schemes{{
-    {"{flux: hllc, order: 2}", {0x99e457cac577a977, 0x361736ed414498d8}},
-    {"{flux: roe, order: 1}", {0x983a7dfa8f3c561e, 0x0aa91dbd979b5b10}},
-    {"{flux: roe, order: 2}", {0x53caace2e6f48a87, 0x65019b8f9e4057b5}},
+    {"{flux: hllc, order: 2}", {0xc02297d45b100826, 0x4b7100969c43b223}},
+    {"{flux: roe, order: 1}", {0x39228c297655e883, 0x29df8ad7aceeb6b5}},
+    {"{flux: roe, order: 2}", {0x72f06059ddb4693b, 0x0522dba7bfedee4c}},
 }};
 
 double mean_error(const Trial& trial, const Case& flood, const Simulation& simulation) {
