@@ -59,15 +59,19 @@ Footprint checked_footprint(const Case& flood, const Contents& contents) {
 }
 
 /// Reads the bed again, as only now is it known which of its cells lead up to an outlet.
-std::vector<std::string> check_outlets(const Case& flood, const std::vector<RimCell>& rim) {
-  if (std::ranges::count(flood.boundaries, BoundaryType::normal, &Boundary::type) == 0) return {};
+std::vector<std::string> check_outlets(const Case& flood, std::vector<RimCell> rim) {
+  const auto is_normal = [&](int beyond) {
+    return beyond >= 0 && flood.boundaries[beyond].type == BoundaryType::normal;
+  };
+  std::erase_if(rim, [&](const RimCell& cell) { return std::ranges::none_of(cell.beyond, is_normal); });
+  if (rim.empty()) return {};
   const Box whole = flood.grid.box();
   const auto offset_of = [&](CellIndex cell) {
     cell = whole.wrapped(cell, flood.periodicity());
     return whole.contains(cell) ? whole.offset_of(cell) : -1;
   };
   std::map<Index, double> beds;
-  for (const CellIndex cell : cells_of_ground(flood, rim)) beds[offset_of(cell)] = std::nan("");
+  for (const CellIndex cell : cells_of_ground(flood, rim, {})) beds[offset_of(cell)] = std::nan("");
   read_bands(flood, whole, [&](const Band& band) {
     const Index first = whole.offset_of(band.box.cell_at(0));
     for (auto bed = beds.lower_bound(first); bed != beds.lower_bound(first + band.box.cells()); ++bed)

@@ -10,6 +10,8 @@ namespace {
 
 /// In cells. Long enough to reach over the level stretches of a bed that is filled, or rounded to whole metres.
 constexpr int stretch = 32;
+/// In cells. Flow follows a longer tread closely enough to lose little by being reflected.
+constexpr int half_of_longest_tread = 8;
 /// Of `normal`, or level ground would be a wall.
 constexpr double gentlest_normal_fall = 1e-4;
 /// To `open`, gentler ground is level.
@@ -52,19 +54,28 @@ Fall fall_at_open_side(CellIndex cell, Side side, const BedAt& bed_at, double ce
   return overall > gentlest_open_fall ? Fall{} : Fall{last < -gentlest_open_fall ? last : 0, along};
 }
 
+/// Asks for the same cells whatever the answers, so that they can be listed beforehand.
 bool has_jutting_end(CellIndex cell, Side wall, const BedAt& bed_at) {
-  return std::ranges::count_if(sides_beside(wall), [&](Side side) {
-           const CellIndex next = next_to(cell, side);
-           return !std::isnan(bed_at(next) + bed_at(next_to(next, wall)));
-         }) > 0;
+  bool juts = false;
+  for (const Side way : sides_beside(wall)) {
+    bool is_along_wall = true;
+    for (int distance = 1; distance <= half_of_longest_tread; ++distance) {
+      const CellIndex next = next_to(cell, way, distance);
+      const bool is_active = !std::isnan(bed_at(next));
+      const bool has_wall = std::isnan(bed_at(next_to(next, wall)));
+      juts = juts || (is_along_wall && is_active && !has_wall);
+      is_along_wall = is_along_wall && is_active && has_wall;
+    }
+  }
+  return juts;
 }
 
 }  // namespace
 
-std::vector<CellIndex> cells_of_ground(const Case& flood, const std::vector<RimCell>& rim) {
+std::vector<CellIndex> cells_of_ground(const Case& flood, const std::vector<RimCell>& rim, const Box& known) {
   std::vector<CellIndex> cells;
   const BedAt note_cell = [&](CellIndex cell) {
-    cells.push_back(cell);
+    if (!known.contains(cell)) cells.push_back(cell);
     return 0.0;
   };
   for (const RimCell& cell : rim) ground_at(flood, cell, note_cell);

@@ -46,7 +46,7 @@ struct Boundaries<Real>::Lists {
 
   Lists(const Case& flood, const Subdomain& subdomain, const std::vector<RimCell>& cells, const Fields<Real>& fields)
       : beds(flood.boundaries.size()) {
-    const BedAt bed_at = look_up_beds(flood, subdomain, fields, cells_of_ground(flood, cells));
+    const BedAt bed_at = look_up_beds(flood, subdomain, fields, cells_of_ground(flood, cells, subdomain.box));
     const auto h = on_host(fields.now.h);
     const auto hu = on_host(fields.now.hu);
     const auto hv = on_host(fields.now.hv);

@@ -7,8 +7,10 @@ Costs::Costs(const Case& flood) : bytes_per_value(flood.scheme.bytes_per_value()
     return arrays(source.uniform_value() == nullptr ? 1 : 0);
   };
   // By flux, then by order. tests/benchmarks/count_costs.py checks the totals.
-  constexpr std::array<std::array<double, 2>, 2> face_flops{{{43, 130}, {117, 181}}};
-  face.flops = face_flops.at(static_cast<std::size_t>(flood.scheme.flux)).at(order - 1);
+  using FlopsByScheme = std::array<std::array<double, 2>, 2>;
+  const auto flux = static_cast<std::size_t>(flood.scheme.flux);
+  face.flops = FlopsByScheme{{{60, 196}, {146, 249}}}.at(flux).at(order - 1);
+  gentle_face.flops = FlopsByScheme{{{46, 145}, {132, 200}}}.at(flux).at(order - 1);
   if (!flood.rain.is_uniform()) update = update + arrays(1);
 
   const Cost frictionless = inverse_depth + Cost{0, 2};

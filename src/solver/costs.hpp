@@ -22,7 +22,7 @@ struct Costs {
   int bytes_per_value;
   int order;
   Cost water{0, 5};  ///< velocities and celerity
-  Cost face;
+  Cost face, gentle_face;
   Cost update{0, 21};
   Cost inverse_depth{0, 29};
   Cost sources;  ///< all of `Finisher` but the wave speed

@@ -6,6 +6,9 @@
 
 namespace freshet::detail {
 
+/// On a GPU, a second path through the faces would cost registers.
+constexpr bool tries_gentle_ground = device_is_host;
+
 /// A strip's scratch. Column c of it is column c - margin of the tile.
 template <class Real, int margin>
 class Strip {
@@ -48,8 +51,6 @@ struct March {
   using Real = typename Scheme::Real;
   static constexpr int margin = Scheme::order;
   static constexpr int teams_per_multiprocessor = teams_that_fit<Scheme>;
-  /// On a GPU, the second path would cost registers.
-  static constexpr bool tries_gentle_ground = Scheme::is_default && device_is_host;
   using Rows = Strip<Real, margin>;
 
   Stage<Real> stage;
@@ -123,7 +124,7 @@ struct March {
         return turned(n == margin ? newest : strip.template get<Water<Real>>(Rows::water_of_row(j + n), c));
       };
       const auto bed = [&](int n) FRESHET_INLINE { return beds[c + Offset{n} * pitch]; };
-      const Real rough = roughness(water(0).h, water(1).h, bed(1) - bed(0));
+      const Real rough = Scheme::roughness(water, bed);
       strip.put(Rows::north_of_row(j), c, scheme.between_cells(water, bed, grid_speed));
       return rough;
     });
@@ -139,7 +140,7 @@ struct March {
         return strip.template get<Water<Real>>(Rows::water_of_row(j), f + (margin - 1 + n));
       };
       const auto bed = [&](int n) FRESHET_INLINE { return beds[f + n]; };
-      const Real rough = roughness(water(0).h, water(1).h, bed(1) - bed(0));
+      const Real rough = Scheme::roughness(water, bed);
       strip.put(Rows::east_faces(), f + margin, scheme.between_cells(water, bed, grid_speed));
       return rough;
     });
@@ -173,7 +174,7 @@ class MarchStepper final : public Stepper<Real> {
       : scheme_(setting.flood.scheme),
         kernel_(setting.timers, "solver", "step", setting.tuning.request_for("step"),
                 {static_cast<int>(region.columns), static_cast<int>(region.rows), scratch_per_column(), scheme_.order},
-                costs.one_pass() + costs.water + costs.face * 2) {
+                costs.one_pass() + costs.water + (tries_gentle_ground ? costs.gentle_face : costs.face) * 2) {
     kernel_.cover({region});
   }
 

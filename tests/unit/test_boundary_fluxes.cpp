@@ -20,6 +20,25 @@ TEST_CASE("an open side lets nothing in") {
   CHECK(flux_open(flowing(1, -0.5)).mass == 0);
 }
 
+TEST_CASE("an open side lets out uniform flow down an even slope, and a lake over level ground") {
+  constexpr double n = 0.03;
+  const auto least = [](Water<double> water, double outwards, double along) {
+    return least_outflow(water, Resistance::manning, g * n * n, outwards, along);
+  };
+  const double speed = std::sqrt(0.005) / n;  // Manning's, at a depth of 1 m
+  CHECK(least(flowing(1, 0), 0.005, 0) == about(speed));
+  CHECK(least(water_of<double>({1, 0.6 * speed, 0.8 * speed}), 0.6 * 0.005, 0) == about(0.6 * speed));
+  CHECK(least(flowing(1, 0), 0, 0) == about(8.0 / 27 * std::sqrt(g)));
+  CHECK(least(flowing(1, 0), -0.005, 0) == about(8.0 / 27 * std::sqrt(g)));
+  CHECK(least(water_of<double>({1, 0, speed}), 0, 0.005) == 0);
+}
+
+TEST_CASE("a stair bears only the pressure of passing water, but reflects what it traps") {
+  CHECK(flux_stair(flowing(1, 2), 0.01).momentum_left == about(g / 2));
+  CHECK(flux_stair(flowing(1, 2), 3.0).momentum_left == flux_wall(flowing(1, 2)).momentum_left);
+  CHECK(flux_stair(flowing(1, 2), 0.01).mass == 0);
+}
+
 TEST_CASE("subcritical flow that already carries the discharge is left as it is") {
   for (const double u : {-2.9, -1.0, -0.001, 0.0, 1.0, 2.0}) {
     const Water<double> inside = flowing(1, u);

@@ -104,14 +104,14 @@ TEMPLATE_TEST_CASE("two faces take no more than half a cell at CFL 0.5", "", Hll
   }
 }
 
-TEST_CASE("the reconstructed depths are those of the surface reconstruction as published") {
+TEST_CASE("the reconstructed depths are those of the published surface reconstruction, with the lower cell's slope") {
   Dice dice;
   for (int trial = 0; trial < 5000; ++trial) {
     const Row row = rough_row(dice);
     const auto& z = row.bed;
     const double level_left = z[1] + row.water[1].h;
     const double level_right = z[2] + row.water[2].h;
-    const double jump = (z[2] - minmod(z[2] - z[1], z[3] - z[2]) / 2) - (z[1] + minmod(z[1] - z[0], z[2] - z[1]) / 2);
+    const double jump = z[2] - z[1] - minmod(z[2] - z[1], z[2] > z[1] ? z[1] - z[0] : z[3] - z[2]);
     const double surface_left = level_left + std::max(0.0, std::min(z[2] - z[1] - jump, level_right - level_left));
     const double surface_right = level_right + std::max(0.0, std::min(z[1] - z[2] + jump, level_left - level_right));
     const double sill = std::max(surface_left - row.water[1].h, surface_right - row.water[2].h);
@@ -120,6 +120,50 @@ TEST_CASE("the reconstructed depths are those of the surface reconstruction as p
     REQUIRE(face.left.h == about(std::max(surface_left - sill, 0.0), 100));
     REQUIRE(face.right.h == about(std::max(surface_right - sill, 0.0), 100));
   }
+}
+
+TEST_CASE("a film on a slope feels all of it, and a pond below it is pushed only as much as the film") {
+  const auto still = [](double h) { return water_of<double>({h, 0, 0}); };
+  const BedRise<double> slope = bed_rise(0.0, 10.0, 20.0, 30.0);
+  CHECK(reconstruct(still(0.01), still(0.01), slope).push_left == about(g * 0.01 * 10));
+  CHECK(reconstruct(still(2), still(0.01), slope).push_left == about(g / 2 * (4 - 1e-4) + g * 0.01 * (10 - 1.99)));
+  const BedRise<double> foot = bed_rise(10.0, 10.0, 20.0, 30.0);
+  CHECK(reconstruct(still(2), still(0.01), foot).push_left == about(g / 2 * 4));
+}
+
+TEST_CASE("a hollow reflects the water that it traps, but a single bank does not") {
+  const Water<double> pond = water_of<double>({1, 0.1, 0});
+  const Water<double> dry = water_of<double>({0, 0, 0});
+  CHECK(reconstruct(pond, dry, bed_rise(2.0, 0.0, 2.0, 2.0)).push_left == about(g / 2 + 0.1 * std::sqrt(g)));
+  CHECK(reconstruct(pond, dry, bed_rise(0.0, 0.0, 2.0, 2.0)).push_left == about(g / 2));
+}
+
+TEST_CASE("water that is drawn onto a crest carries the invariant of critical flow under its head") {
+  constexpr double head = 0.6;
+  const double critical = std::sqrt(g * 2 * head / 3);
+  const double q = 2 * head / 3 * critical;
+  const Water<double> face =
+      reconstruct(water_of<double>({5 + head, q, 0}), water_of<double>({2 * head / 3, q, 0}), {5, 0}).left;
+  CHECK(face.normal + 2 * face.celerity == Approx(3 * critical).epsilon(1e-6));  // a constant has 21 bits
+}
+
+TEMPLATE_TEST_CASE("the scheme for gentle ground has the same bits unless the ground is rough", "", Hllc1, Hllc2, Roe1,
+                   Roe2) {
+  Dice dice;
+  int gentle_faces = 0;
+  for (int trial = 0; trial < 20'000; ++trial) {
+    Row row = rough_row(dice);
+    const double flattening = std::pow(10, dice.between(-6, 0));
+    for (double& bed : row.bed) bed *= flattening;
+    if (TestType::roughness([&](int n) { return row.water.at(1 + n); }, [&](int n) { return row.bed.at(1 + n); }) > 0)
+      continue;
+    ++gentle_faces;
+    const FaceFlux<double> whole = row.flux<TestType>(0, 20);
+    const FaceFlux<double> gentle = row.flux<typename TestType::OnGentleGround>(0, 20);
+    REQUIRE(std::array{gentle.mass, gentle.momentum_left, gentle.momentum_right, gentle.tangential} ==
+            std::array{whole.mass, whole.momentum_left, whole.momentum_right, whole.tangential});
+  }
+  CHECK(gentle_faces > 2000);
 }
 
 TEST_CASE("Roe's flux holds a standing jump exactly, but opens a standing rarefaction") {

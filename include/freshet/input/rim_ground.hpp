@@ -14,15 +14,15 @@ struct Fall {
 };
 
 struct RimGround {
-  bool is_on_stairs = false;  ///< one of the cell's walls ends in a corner that juts out
+  bool is_on_stairs = false;  ///< one of the cell's walls ends nearby in a corner that juts out
   std::array<Fall, 4> falls;  ///< for each side that is `open` or `normal`
 };
 
 /// NaN for a cell that is inactive or outside the grid.
 using BedAt = std::function<double(CellIndex)>;
 
-/// The cells whose beds `ground_at` asks for, some of which lie far from the rim.
-std::vector<CellIndex> cells_of_ground(const Case& flood, const std::vector<RimCell>& rim);
+/// The cells outside `known` whose beds `ground_at` may ask for. Some lie far from the rim.
+std::vector<CellIndex> cells_of_ground(const Case& flood, const std::vector<RimCell>& rim, const Box& known);
 
 RimGround ground_at(const Case& flood, const RimCell& rim, const BedAt& bed_at);
 

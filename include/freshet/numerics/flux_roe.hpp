@@ -74,7 +74,7 @@ KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_roe(Reconstruction<Real> face) {
   return detail::pushed_roe(face, Real(0));
 }
 
-template <class Real>
+template <class Real, Ground ground = Ground::any>
 KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_roe(Water<Real> left, Water<Real> right, BedRise<Real> bed) {
   // The standing wave is linear, so it takes only a rise that is well under water. The rest is reconstructed.
   const bool left_is_lower = bed.across > 0;
@@ -82,7 +82,8 @@ KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_roe(Water<Real> left, Water<Real
   const Real height = fabs(bed.across);
   const Real drowned = clamped(smaller(left.h, right.h) - height, Real(0), height);
   const Real exposed_slope = smaller(bed.slope, height - drowned);
-  Reconstruction<Real> face = reconstruct(left, right, {uphill * (height - drowned), exposed_slope, bed.hollow});
+  Reconstruction<Real> face =
+      reconstruct<Real, ground>(left, right, {uphill * (height - drowned), exposed_slope, bed.hollow});
   const Water<Real> lower = either(left_is_lower, face.left, face.right);
   const Water<Real> higher = either(left_is_lower, face.right, face.left);
 

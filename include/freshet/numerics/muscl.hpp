@@ -1,7 +1,7 @@
 // Second order: limited slopes of depth, level and velocity in each cell (Audusse and others 2004).
 #pragma once
 
-#include "freshet/numerics/water.hpp"
+#include "freshet/numerics/reconstruction.hpp"
 
 namespace freshet {
 
@@ -26,6 +26,13 @@ KOKKOS_FORCEINLINE_FUNCTION Real half_bed_slope(Real rise_behind, Real rise_ahea
   const Real behind = is_wall(rise_behind) ? rise_ahead : rise_behind;
   const Real ahead = is_wall(rise_ahead) ? rise_behind : rise_ahead;
   return (smaller(larger(behind, ahead), Real(0)) + larger(smaller(behind, ahead), Real(0))) / 2;
+}
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Change<Real> half_slopes(Change<Real> behind, Change<Real> ahead, Real sharpness) {
+  return {half_slope(behind.h, ahead.h, sharpness), half_slope(behind.level, ahead.level, sharpness),
+          half_slope(behind.normal, ahead.normal, sharpness),
+          half_slope(behind.tangential, ahead.tangential, sharpness)};
 }
 
 /// Levels are never formed, only their differences, so a thin film on a high mountain keeps its digits.
@@ -66,32 +73,31 @@ KOKKOS_FORCEINLINE_FUNCTION Resolution<Real> resolution_of(Real h_downhill, Real
 
 /// Slopes that the cells do not resolve would hold water back at a face while the bed pushes it, which makes energy. So
 /// thin water has no slope of velocity, and coarse water none of depth either: it lies as a sheet along the bed.
-template <class Real>
+template <class Real, Ground ground = Ground::any>
 KOKKOS_FORCEINLINE_FUNCTION Change<Real> limited_slopes(Water<Real> before, Water<Real> cell, Water<Real> after,
                                                         Real rise_behind, Real rise_ahead) {
   const Change<Real> behind = unless_wall(change_between(before, cell, rise_behind), rise_behind, rise_ahead, after.h);
   const Change<Real> ahead = unless_wall(change_between(cell, after, rise_ahead), rise_ahead, rise_behind, before.h);
-  const Real bed_behind = is_wall(rise_behind) ? rise_ahead : rise_behind;
-  const Real bed_ahead = is_wall(rise_ahead) ? rise_behind : rise_ahead;
-  const bool rises = bed_behind + bed_ahead > 0;
-  const auto [thin, coarse] = resolution_of(cell.h + (rises ? -behind.h : ahead.h), cell.h,
-                                            cell.h + (rises ? ahead.h : -behind.h), bed_behind, bed_ahead);
-  const Real doubt = larger(thin, coarse);
-
   // Sharper slopes than minmod's can cross at a face, which on uneven ground makes a dam or a pump.
   const Real smooth = smaller(cell.h, smaller(before.h, after.h)) - fabs(rise_ahead - rise_behind);
-  const Real sharpness = smaller(-doubt, smooth) >= 0 ? Real(2) : Real(1);
-  const Real level = half_slope(behind.level, ahead.level, sharpness);
-  const Real bed = half_bed_slope(rise_behind, rise_ahead);
-  const Real sheet = clamped(level, smaller(bed, Real(0)), larger(bed, Real(0)));
-
-  // The dregs of a cell that drains downhill would gather speed for ever, so only as much is pushed as follows it.
-  const Real dregs = larger(cell.h - (rises ? after.h : before.h), Real(0));
-
-  const Real velocity_share = doubt > 0 ? Real(0) : Real(1);
-  return {coarse > 0 ? Real(0) : half_slope(behind.h, ahead.h, sharpness), coarse > 0 ? sheet : level,
-          velocity_share * half_slope(behind.normal, ahead.normal, sharpness),
-          velocity_share * half_slope(behind.tangential, ahead.tangential, sharpness), coarse > 0 ? dregs : Real(0)};
+  if constexpr (ground == Ground::gentle) {
+    return half_slopes(behind, ahead, smooth >= 0 ? Real(2) : Real(1));
+  } else {
+    const Real bed_behind = is_wall(rise_behind) ? rise_ahead : rise_behind;
+    const Real bed_ahead = is_wall(rise_ahead) ? rise_behind : rise_ahead;
+    const bool rises = bed_behind + bed_ahead > 0;
+    const auto [thin, coarse] = resolution_of(cell.h + (rises ? -behind.h : ahead.h), cell.h,
+                                              cell.h + (rises ? ahead.h : -behind.h), bed_behind, bed_ahead);
+    const Real doubt = larger(thin, coarse);
+    const Change<Real> slopes = half_slopes(behind, ahead, smaller(-doubt, smooth) >= 0 ? Real(2) : Real(1));
+    const Real bed = half_bed_slope(rise_behind, rise_ahead);
+    const Real sheet = clamped(slopes.level, smaller(bed, Real(0)), larger(bed, Real(0)));
+    // The dregs of a cell that drains downhill would gather speed for ever, so only as much is pushed as follows it.
+    const Real dregs = larger(cell.h - (rises ? after.h : before.h), Real(0));
+    const Real velocity_share = doubt > 0 ? Real(0) : Real(1);
+    return {coarse > 0 ? Real(0) : slopes.h, coarse > 0 ? sheet : slopes.level, velocity_share * slopes.normal,
+            velocity_share * slopes.tangential, coarse > 0 ? dregs : Real(0)};
+  }
 }
 
 /// A cell's water at one of its faces.

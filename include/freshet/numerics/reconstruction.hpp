@@ -67,15 +67,8 @@ struct Reconstruction {
   Real push_left, push_right;
 };
 
-/// `gentle` leaves out the hollows and the gain on steps, which are a quarter of a face's work.
+/// `gentle` leaves out the work that only rough ground needs, which is a quarter of a face's.
 enum class Ground { gentle, any };
-
-/// Unless this is positive, both kinds of `Ground` give the same flux.
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION Real roughness(Real h_left, Real h_right, Real across) {
-  const Real h_lower = across > 0 ? h_left : h_right;
-  return smaller(h_lower, fma(fabs(across), 2 / unnoticed_step<Real>, -h_lower));
-}
 
 /// With no slope, on gentle ground, this is the hydrostatic reconstruction of Audusse and others (2004).
 template <class Real, Ground ground = Ground::any>

@@ -46,8 +46,10 @@ struct FaceScheme {
       result = solve(left, right, rise);
     } else {
       const Real across = rise.across;
-      const Edge<Real> l = edge_of(left, limited_slopes(water(-1), left, right, bed(0) - bed(-1), across), Real(1));
-      const Edge<Real> r = edge_of(right, limited_slopes(left, right, water(2), across, bed(2) - bed(1)), Real(-1));
+      const Edge<Real> l =
+          edge_of(left, limited_slopes<Real, ground>(water(-1), left, right, bed(0) - bed(-1), across), Real(1));
+      const Edge<Real> r =
+          edge_of(right, limited_slopes<Real, ground>(left, right, water(2), across, bed(2) - bed(1)), Real(-1));
       result = solve(l.water, r.water, {across - (l.bed_rise - r.bed_rise), 0, rise.hollow});
       result.momentum_left += l.push;
       result.momentum_right += r.push;
@@ -55,6 +57,26 @@ struct FaceScheme {
     // First-order HLL cannot overdraw a cell.
     if constexpr (!is_default) result = with_outflow_limited(result, left, right, grid_speed);
     return result;
+  }
+
+  /// Unless this is positive, `OnGentleGround` gives the same flux.
+  template <class WaterAt, class BedAt>
+  KOKKOS_FORCEINLINE_FUNCTION static Real roughness(const WaterAt& water, const BedAt& bed) {
+    const Real across = bed(1) - bed(0);
+    const Real left = water(0).h;
+    const Real right = water(1).h;
+    if constexpr (order == 1) {
+      const Real lower = across > 0 ? left : right;
+      return smaller(lower, fma(fabs(across), 2 / unnoticed_step<Real>, -lower));
+    } else {
+      // The slopes leave a step of at most three falls. A wall's NaN drops out of the first of two arguments.
+      const Real behind = bed(0) - bed(-1);
+      const Real ahead = bed(2) - bed(1);
+      const Real fall = larger(fabs(behind), larger(fabs(ahead), fabs(across)));
+      const Real least =
+          smaller(smaller(fma(behind, Real(0), water(-1).h), left), smaller(fma(ahead, Real(0), water(2).h), right));
+      return fma(fall, 4 / unnoticed_step<Real>, -least);
+    }
   }
 
   /// Where cell 1 is missing.
@@ -84,9 +106,9 @@ struct FaceScheme {
     if constexpr (flux == Flux::hllc) {
       return flux_hllc(reconstruct<Real, ground>(left, right, bed));
     } else if constexpr (order == 1) {
-      return flux_roe(left, right, bed);
+      return flux_roe<Real, ground>(left, right, bed);
     } else {
-      return flux_roe(reconstruct(left, right, bed));
+      return flux_roe(reconstruct<Real, ground>(left, right, bed));
     }
   }
 };
