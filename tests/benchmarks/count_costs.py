@@ -13,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 CASE = Path(__file__).resolve().parents[2] / "inputs/speed.yaml"
-# Without walls every cell goes through the main kernels. They have no branches, so the bed does not matter.
+# Without walls every cell goes through the main kernels. On this level bed, `march` takes its cheaper path.
 SETTINGS = ["domain.cells=[1024, 256]", "domain.bed=0", "initial.depth=1", "time.steps=3"]
 PERIODIC = (
     f"boundaries={json.dumps([{'side': side, 'type': 'periodic'} for side in ('west', 'east', 'south', 'north')])}"

@@ -34,6 +34,15 @@ class Run(Results):
         with h5py.File(self.fields_path) as file:
             return file[name][:]
 
+    def arrays(self) -> dict[str, np.ndarray]:
+        with h5py.File(self.fields_path) as file:
+            return {name: file[name][:] for name in file if name != "crs"}
+
+    def outflow(self) -> tuple[np.ndarray, np.ndarray]:
+        """The ends of the budget's intervals, and the mean discharge that left during each."""
+        budget = self.budget()
+        return budget.time_s.to_numpy()[1:], np.diff(budget.outflow_m3) / np.diff(budget.time_s)
+
     def centres(self) -> list[np.ndarray]:
         return np.meshgrid(self.field("x"), self.field("y"))
 
@@ -60,7 +69,8 @@ class Runner:
         if not (out / "summary.json").exists() or Run(out).summary()["status"] != "finished":
             self.freshet("run", path, "--out", out, "--overwrite", *options)
         run = Run(out)
-        self.budget_errors.append(run.summary()["budget"]["relative_error"])
+        if run.summary()["case"]["scheme"]["precision"] == "double":
+            self.budget_errors.append(run.summary()["budget"]["relative_error"])
         return run
 
     def table(self, name: str) -> pd.DataFrame:

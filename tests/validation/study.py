@@ -25,6 +25,10 @@ def at_most(limit: float) -> Target:
     return Target(f"≤ {limit:g}", lambda value: value <= limit)
 
 
+def within(limit: float) -> Target:
+    return Target(f"± {limit:g}", lambda value: abs(value) <= limit)
+
+
 def at_least(limit: float) -> Target:
     return Target(f"≥ {limit:g}", lambda value: value >= limit)
 

@@ -5,14 +5,8 @@ from functools import partial
 import pytest
 
 from validation import report
-from validation.runner import Runner, Scheme
+from validation.runner import Runner
 from validation.studies import STUDIES
-
-# docs/validation.md explains these. Any other miss fails, and so does the cure of one that is still listed.
-KNOWN_MISSES = {
-    ("dam_breaks", Scheme("roe", 2)): {"Ritter: least observed order"},
-    ("thacker", Scheme("roe", 1)): {"Thacker: least observed order"},
-}
 
 TRIALS = [
     pytest.param(
@@ -32,7 +26,4 @@ def test_targets_are_met(study, scheme, freshet, tmp_path, request):
     # Only the cases on real terrain are big enough to gain from threads.
     program = partial(freshet, threads=None if study.needs_data else 1, timeout=3600)
     outcome = study.outcome(Runner(program, scheme, tmp_path, data))
-    missed = {measure.label for measure in outcome.measures if measure.misses(scheme)}
-    assert missed == KNOWN_MISSES.get((study.name, scheme), set()), report.table({scheme: outcome})
-    if missed:
-        pytest.xfail(f"known to miss: {'; '.join(sorted(missed))}")
+    assert not any(measure.misses(scheme) for measure in outcome.measures), report.table({scheme: outcome})

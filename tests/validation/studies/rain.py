@@ -4,7 +4,7 @@ import numpy as np
 
 from validation import exact
 from validation.exact import MM_PER_HOUR
-from validation.study import Curve, Measure, Reference, at_most
+from validation.study import Curve, Measure, Reference, at_most, within
 
 # For each way that the plane may fall: its cells, and the distance above its foot.
 PLANES = {
@@ -38,8 +38,27 @@ def sheet_flow(runner):
             x = run.field("x")
             reference = Reference("kinematic wave", x, 1000 * expected)
             yield Curve(f"Falling to the {side}", "x (m)", "depth (mm)", x, 1000 * depth, reference)
-    yield Measure("L1 over mean depth (%)", 100 * max(mean_errors), at_most(3), form=".2f")
-    yield Measure("Worst cell of the lower half (%)", 100 * max(worst_errors), at_most(3), form=".2f")
+    yield Measure("L1 over mean depth (%)", 100 * max(mean_errors), at_most(1.5), form=".2f")
+    yield Measure("Worst cell of the lower half (%)", 100 * max(worst_errors), at_most(1.5), form=".2f")
+
+
+def v_catchment(runner):
+    run = runner.run("v_catchment")
+    time, outflow = run.outflow()
+    steady = 10.8 * MM_PER_HOUR * 1620 * 1000
+    yield Measure("Outflow after 90 minutes (m³/s)", outflow[time == 5400][0], form=".3f")
+    yield Measure("Peak outflow against the rain's (%)", 100 * (outflow.max() / steady - 1), within(2), form="+.2f")
+    # The sheet runs down the plane's own fall, at an angle, so its path is longer than the way from the ridge.
+    slope = np.hypot(0.05, 0.02)
+    x, y = run.centres()
+    sheet = (np.abs(x) > 100) & (np.abs(x) < 400) & (y > 200) & (y < 500)
+    expected = exact.sheet_depth((810 - np.abs(x)) * slope / 0.05, 10.8 * MM_PER_HOUR, slope, manning=0.015)
+    depth = run.field("depth")[run.field("time") == 5400][0]
+    yield Measure(
+        "Depth on the planes, worst error (%)", 100 * np.abs(depth / expected - 1)[sheet].max(), at_most(3), form=".2f"
+    )
+    rain = Reference("rain", [0, 90, 90, 180], [steady, steady, 0, 0])
+    yield Curve("At the outlet", "time (min)", "outflow (m³/s)", time / 60, outflow, rain)
 
 
 def infiltration(runner):

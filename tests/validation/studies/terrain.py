@@ -1,11 +1,15 @@
 """Balance and conservation over uneven ground, where the answer is known without a formula."""
 
+from dataclasses import replace
+
 import numpy as np
 from osgeo import gdal
 
 from validation.exact import GRAVITY, MM_PER_HOUR
-from validation.study import Measure, at_least, below
+from validation.mechanics import greatest_rise, speeds
+from validation.study import Curve, Measure, at_least, at_most, below, within
 
+ROWS = 643
 CORNER_CELLS = 256
 CELL_SIZE = 30
 
@@ -34,6 +38,30 @@ def terrain_rain(runner):
     yield Measure("Mean step over that of the deepest pond at rest", mean_step / pond_step, at_least(0.5), form=".2f")
 
 
+def terrain_storm(runner):
+    changes = _part(runner, 300, 300, 120) | {"time.end": 21600, "output.fields_every": 3600}
+    run = runner.run("big_tujunga", changes)
+    first_order = replace(runner, scheme=runner.scheme._replace(order=1)).run("big_tujunga", changes)
+    (time, outflow), (_, first_outflow) = run.outflow(), first_order.outflow()
+    yield Measure("Steps", run.summary()["steps"], form=".0f")
+    yield Measure("Peak outflow (m³/s)", outflow.max(), form=".1f")
+    for name, measure in (("Peak", np.max), ("Volume", np.sum)):
+        difference = 100 * (measure(outflow) / measure(first_outflow) - 1)
+        yield Measure(f"{name} against order 1 (%)", difference, within(5), form="+.1f")
+    swing = 100 * greatest_rise(outflow[outflow.argmax() :])
+    yield Measure("Greatest rise on the recession (% of the peak)", swing, at_most(2), form=".1f")
+
+    speed, first_speed = speeds(run.arrays()), speeds(first_order.arrays())
+    depth = run.field("depth")
+    ponds = depth[1] > 2
+    yield Measure("Mean speed in ponds as the rain ends (m/s)", speed[1][ponds].mean(), form=".2f")
+    difference = np.abs(speed[1] - first_speed[1])[ponds].mean()
+    yield Measure("Its mean difference from order 1 (m/s)", difference, at_most(0.1), form=".2f")
+    fastest = speed[-1][depth[-1] > 0.5].max()
+    yield Measure("Five hours later: fastest cell over 0.5 m deep (m/s)", fastest, below(0.7), form=".3f")
+    yield Curve("Through all four sides", "time (h)", "outflow (m³/s)", time / 3600, outflow)
+
+
 def big_tujunga(runner):
     yield from _storm(runner.run("big_tujunga"))
 
@@ -44,7 +72,7 @@ def big_tujunga_soil(runner):
 
 def _storm(run):
     summary = run.summary()
-    yield Measure("Steps", summary["steps"], form=".0f")
+    yield Measure("Steps", summary["steps"], at_most(13_000), form=".0f")
     for term in ("rain", "outflow", "infiltration", "final"):
         yield Measure(f"{term.capitalize()} volume (million m³)", summary["budget"][f"{term}_m3"] / 1e6, form=".2f")
     yield Measure("Greatest depth (m)", run.field("max_depth").max(), form=".1f")
@@ -61,7 +89,11 @@ def _stillness(run):
 
 def _south_west_corner(runner):
     """Overrides that keep only the part of Big Tujunga around its outlet, where the canyon is deepest."""
-    whole = gdal.Open(str(runner.data / "big_tujunga/dem.tif"))
-    path = runner.folder / "big_tujunga_corner.tif"
-    gdal.Translate(str(path), whole, srcWin=[0, whole.RasterYSize - CORNER_CELLS, CORNER_CELLS, CORNER_CELLS])
+    return _part(runner, 0, ROWS - CORNER_CELLS, CORNER_CELLS)
+
+
+def _part(runner, column, row, cells):
+    """Overrides that keep only a square of Big Tujunga, counted from the north-west."""
+    path = runner.folder / f"big_tujunga_{column}_{row}_{cells}.tif"
+    gdal.Translate(str(path), str(runner.data / "big_tujunga/dem.tif"), srcWin=[column, row, cells, cells])
     return {"domain.bed": str(path)}
