@@ -29,7 +29,12 @@ def test_the_example_gives_the_values_that_follow_from_its_inputs(work, data):
     assert results.totals["rain_m3"] == exactly(20.79)
     assert results.net("upstream") == exactly(309)
     assert results.net("downstream") < -300
-    assert 0 < results.totals["infiltration_m3"] < 5.72
+    # Horton's capacity over 900 s, for each class's cells of 25 m2. A step takes the rate at its middle.
+    capacity = sum(
+        cells * 25e-3 * (final * 900 + (initial - final) * -np.expm1(-decay * 900) / decay)
+        for cells, initial, final, decay in ((20, 0.015, 0.002, 0.005), (37, 0.008, 0.001, 0.002))
+    )
+    assert 0 < results.totals["infiltration_m3"] < capacity * (1 + 1e-6)
     assert [results.gauge(name).level_m[0] for name in ("G0", "G1", "G2")] == [11.90, 11.65, 12.20]
 
     flooded = work.run(imported.file, {"initial.level": 20, "boundaries": None})

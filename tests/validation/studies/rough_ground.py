@@ -22,5 +22,5 @@ def closed_boxes(runner):
         energy = energies(fields)
         yield Measure(f"{name}: greatest rise of energy (%)", 100 * greatest_rise(energy), at_most(1), form=".2f")
         fastest, free_fall = np.max(fields["max_speed"]), free_fall_speed(fields)
-        yield Measure(f"{name}: greatest speed (m/s)", fastest, at_most(round(1.1 * free_fall, 1)), form=".1f")
+        yield Measure(f"{name}: greatest speed (m/s)", fastest, at_most(round(free_fall, 1)), form=".1f")
         yield Curve(name, "time (s)", "energy over the initial", fields["time"], energy / energy[0])
