@@ -97,8 +97,7 @@ struct StepRim {
     FaceFlux<Real> result;
     if (type == BoundaryType::wall) {
       result = entry.is_on_stairs ? flux_stair(edge.water, bed(-1) - bed(0)) : flux_wall(edge.water);
-      // The bed is taken to go on beyond the rim, but water that stands against a wall cannot fall there.
-      if (water(0).normal >= 0) result.momentum_left += Scheme::push_towards_rim(water, bed);
+      result.momentum_left += Scheme::push_borne_by_wall(water, bed);
     } else {
       result = flux_through(face, entry, water(0), edge);
     }

@@ -90,14 +90,18 @@ struct FaceScheme {
     }
   }
 
-  /// What a bed that falls towards the missing cell 1 adds to the momentum of cell 0.
+  /// The bed is taken to go on beyond the rim, but water cannot fall through a wall there, so the wall bears the
+  /// slope's push. Only a sheet that climbs away from it must still feel that.
   template <class WaterAt, class BedAt>
-  KOKKOS_FORCEINLINE_FUNCTION static Real push_towards_rim(const WaterAt& water, const BedAt& bed) {
+  KOKKOS_FORCEINLINE_FUNCTION static Real push_borne_by_wall(const WaterAt& water, const BedAt& bed) {
+    const bool climbs = water(0).normal < 0;
     if constexpr (order == 1) {
       const Real fall = larger(bed(-1) - bed(0), Real(0));
-      return push_of_slope<Real>(water(0).h, water(-1).h, {fall, fall});
+      return climbs ? Real(0) : push_of_slope<Real>(water(0).h, water(-1).h, {fall, fall});
     } else {
-      return larger(-2 * at_rim(water, bed).push, Real(0));
+      const Edge<Real> edge = at_rim(water, bed);
+      const Real on_sheet = climbs ? gravity<Real> * water(-1).h * fabs(edge.bed_rise) : Real(0);
+      return 2 * larger(-edge.push - on_sheet, Real(0));
     }
   }
 
