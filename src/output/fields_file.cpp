@@ -11,7 +11,7 @@ namespace {
 using hdf5::checked;
 using hdf5::Handle;
 
-constexpr int format_version = 1;
+constexpr int fields_version = 1;
 
 hdf5::Shape shape_of(const Grid& grid, std::optional<Index> frames = {}) {
   hdf5::Shape shape = hdf5::slab_of(grid.box()).count;
@@ -28,7 +28,7 @@ hdf5::Shape chunk_of(const Grid& grid, std::optional<Index> frame) {
 
 void define(hid_t file, const Case& flood, const std::vector<Variable>& variables) {
   const Grid& grid = flood.grid;
-  const Handle time = begin_netcdf(file, format_version, flood);
+  const Handle time = begin_netcdf(file, fields_version, flood);
   set_attribute(file, "cell_size", H5T_NATIVE_DOUBLE, grid.cell_size);
   const Handle y = define_axis(file, "y", grid.rows);
   const Handle x = define_axis(file, "x", grid.columns);
@@ -67,8 +67,7 @@ FieldsFile::FieldsFile(const std::filesystem::path& path, const Case& flood, con
       variables_(variables_of(flood)),
       channel_(world),
       file_(channel_.ranks(), path, SharedFile::Mode::create, flood.parallel.io_hints) {
-  file_.require_room(bytes_of_fields(
-      flood, count_of(VariableKind::constant, variables_) + count_of(VariableKind::maximum, variables_)));
+  file_.require_room(bytes_of_fields(flood, count(VariableKind::constant) + count(VariableKind::maximum)));
   file_.change([&](hid_t file) { define(file, flood, variables_); });
   file_.write_list<double>("x", flood.grid.column_centres());
   file_.write_list<double>("y", flood.grid.row_centres());
@@ -91,7 +90,7 @@ FieldsFile::FieldsFile(const std::filesystem::path& path, const Case& flood, con
 std::optional<std::vector<double>> FieldsFile::times_in(const std::filesystem::path& path, const Case& flood) {
   try {
     const Handle file = hdf5::open_to_read(path);
-    std::vector<double> times = finished_times(file, format_version);
+    std::vector<double> times = finished_times(file, fields_version);
     const std::vector<Variable> variables = variables_of(flood);
     const std::size_t coordinates = flood.grid.crs_wkt.empty() ? 3 : 4;
     if (hdf5::names_in(file).size() != coordinates + variables.size()) return std::nullopt;
@@ -145,7 +144,7 @@ void FieldsFile::write_frame(Index frame, double time, const Box& box, const Fie
 
 void FieldsFile::add_frame(double time, bool may_go_on) {
   wait();
-  file_.require_room(bytes_of_fields(flood_, count_of(VariableKind::in_frames, variables_)));
+  file_.require_room(bytes_of_fields(flood_, count(VariableKind::in_frames)));
   const Index frame = std::ssize(times_);
   if (may_go_on && writes_in_background(flood_)) {
     auto copy = copies_.begin();

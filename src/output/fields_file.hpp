@@ -28,7 +28,7 @@ class FieldsFile {
   void close();
 
   [[nodiscard]] const std::vector<double>& times() const { return times_; }
-  [[nodiscard]] int count(VariableKind kind) const { return count_of(kind, variables_); }
+  [[nodiscard]] int count(VariableKind kind) const { return flood_.fields_written(kind); }
   [[nodiscard]] bool is_writing() const { return background_.is_pending(); }
   /// Not collective: the ranks learn of it at different moments.
   [[nodiscard]] bool has_failed() const { return background_.has_failed(); }

@@ -15,7 +15,6 @@ namespace freshet {
 using detail::FieldsFile;
 using detail::ParticlesFile;
 using detail::Schedule;
-using detail::Variable;
 
 class Recorder::Files {
  public:
@@ -135,8 +134,7 @@ class Recorder::Files {
     const auto times =
         restarted ? frames_to_keep<FieldsFile>(result::fields, result::damaged_fields, frames_) : std::nullopt;
     if (times) return change_fields(0, [&] { fields_.emplace(path, flood_, world_, simulation_, *times); });
-    const std::vector<Variable> variables = detail::variables_of(flood_);
-    change_fields(variables.size() - count_of(VariableKind::in_frames, variables),
+    change_fields(flood_.fields_written(VariableKind::constant) + flood_.fields_written(VariableKind::maximum),
                   [&] { fields_.emplace(path, flood_, world_, simulation_); });
   }
 

@@ -1,7 +1,6 @@
 // The variables of fields.h5.
 #pragma once
 
-#include <algorithm>
 #include <string>
 #include <variant>
 #include <vector>
@@ -35,11 +34,6 @@ inline std::vector<Variable> variables_of(const Case& flood) {
   }
   std::erase_if(variables, [&](const Variable& variable) { return !flood.output.writes(variable.name); });
   return variables;
-}
-
-inline int count_of(VariableKind kind, const std::vector<Variable>& variables) {
-  return static_cast<int>(std::count_if(variables.begin(), variables.end(),
-                                        [&](const Variable& variable) { return variable.kind == kind; }));
 }
 
 }  // namespace freshet::detail

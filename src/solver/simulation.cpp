@@ -21,14 +21,6 @@ void check_execution(const Case& flood) {
 /// At set-up the host looks at the bed and the initial state together.
 constexpr int arrays_seen_by_host = 4;
 
-int fields_in_frame(const Case& flood) {
-  int count = 0;
-  for (const OutputVariable& variable : output_variables)
-    count += variable.kind == VariableKind::in_frames && flood.output.writes(variable.name) ? 1 : 0;
-  for (const Tracer& tracer : flood.tracers) count += flood.output.writes(tracer.name) ? 1 : 0;
-  return count;
-}
-
 }  // namespace
 
 Decomposition Simulation::plan(const Case& flood, int ranks) {
@@ -39,8 +31,9 @@ Decomposition Simulation::plan(const Case& flood, int ranks) {
 
 MemoryNeed Simulation::memory_needed(const Case& flood, const Box& box) {
   const int flux_arrays = flood.tuning.variant == Variant::split ? detail::split_flux_arrays : 0;
-  const int frame_copies =
-      flood.output.fields_every && flood.output.background ? std::max(fields_in_frame(flood), 1) : 1;
+  const int frame_copies = flood.output.fields_every && flood.output.background
+                               ? std::max(flood.fields_written(VariableKind::in_frames), 1)
+                               : 1;
   const int copies_for_output = (flood.output.fields ? frame_copies : 0) + (flood.output.checkpoint_every ? 1 : 0);
   // On its way to or from the host, one field at a time is packed on a GPU.
   const int in_transit = device_is_host ? 0 : 1;

@@ -11,6 +11,7 @@ SubdomainSolver<Real>::SubdomainSolver(const Case& problem, const CaseData& data
     if (!flood.particles.empty()) particles.emplace(*this);
   });
   this->lists = {};
+  this->host_bed = {};
   start_at(0, 0, record_initial_state(*this));
 }
 

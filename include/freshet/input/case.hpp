@@ -223,6 +223,14 @@ struct Case {
     for (const Source& source : sources) names.push_back(source.name);
     return names;
   }
+  /// How many variables of that kind fields.h5 has.
+  [[nodiscard]] int fields_written(VariableKind kind) const {
+    int count = 0;
+    for (const OutputVariable& variable : output_variables)
+      count += variable.kind == kind && output.writes(variable.name);
+    for (const Tracer& tracer : tracers) count += kind == VariableKind::in_frames && output.writes(tracer.name);
+    return count;
+  }
   [[nodiscard]] double largest_diffusion() const {
     double largest = 0;
     for (const Tracer& tracer : tracers) largest = std::max(largest, tracer.diffusion);

@@ -18,26 +18,25 @@ namespace {
 constexpr Index cells_per_band = 1 << 16;
 
 struct Allowed {
-  double least;
-  double most;
+  Range range;
   std::string cure;
 };
 constexpr double largest_float = std::numeric_limits<float>::max();
-const Allowed allowed_height{-highest_ground, highest_ground,
+const Allowed allowed_height{{-highest_ground, highest_ground},
                              "Heights lie within 100 km of 0. If it marks missing cells, declare it as no-data."};
-const Allowed allowed_depth{0, highest_ground, "Depths lie between 0 and 100 km."};
-const Allowed allowed_velocity{-largest_float, largest_float, "Give a finite velocity in m/s."};
-const Allowed allowed_zone{-1e15, 1e15, "Zones are whole numbers. If it marks missing cells, declare it as no-data."};
-const Allowed allowed_concentration{-strongest_concentration, strongest_concentration, "Use a larger unit."};
+const Allowed allowed_depth{{0, highest_ground}, "Depths lie between 0 and 100 km."};
+const Allowed allowed_velocity{{-largest_float, largest_float}, "Give a finite velocity in m/s."};
+const Allowed allowed_zone{{-1e15, 1e15}, "Zones are whole numbers. If it marks missing cells, declare it as no-data."};
+const Allowed allowed_concentration{{-strongest_concentration, strongest_concentration}, "Use a larger unit."};
 
 Allowed allowed_friction(FrictionLaw law) {
   switch (law) {
     case FrictionLaw::darcy_weisbach:
-      return {0, 1e6, "Darcy-Weisbach's f lies between 0 and 1e6, and is usually 0.01 to 1."};
-    case FrictionLaw::chezy: return {1e-3, 1e9, "Chezy's C lies between 0.001 and 1e9, and is usually 10 to 100."};
+      return {{0, 1e6}, "Darcy-Weisbach's f lies between 0 and 1e6, and is usually 0.01 to 1."};
+    case FrictionLaw::chezy: return {{1e-3, 1e9}, "Chezy's C lies between 0.001 and 1e9, and is usually 10 to 100."};
     case FrictionLaw::manning: break;
   }
-  return {0, 1000, "Manning's n lies between 0 and 1000, and is usually 0.01 to 0.2."};
+  return {{0, 1000}, "Manning's n lies between 0 and 1000, and is usually 0.01 to 0.2."};
 }
 
 /// One field, whichever way it is given.
@@ -70,7 +69,7 @@ class FieldReader {
     for (Index n = 0; n < box.cells(); ++n) {
       if (!bed.empty() && std::isnan(bed[n])) {
         values[n] = 0;
-      } else if (values[n] < allowed_.least || values[n] > allowed_.most) {
+      } else if (!std::isnan(values[n]) && !allowed_.range.contains(values[n])) {
         fail(box.cell_at(n), fmt::format("{} is out of range", values[n]), allowed_.cure);
       }
     }
@@ -136,8 +135,7 @@ void read_bands(const Case& flood, const Box& window, const std::function<void(c
   FieldReader rain_zone(flood, open, zones, allowed_zone);
   std::deque<FieldReader> parameters;
   for_each_parameter(flood, [&](const FieldSource& field, Range allowed) {
-    parameters.emplace_back(flood, open, field,
-                            Allowed{allowed.least, allowed.most, "Give " + allowed.describe() + "."});
+    parameters.emplace_back(flood, open, field, Allowed{allowed, "Give " + allowed.describe() + "."});
   });
   std::deque<FieldReader> tracers;
   for (const Tracer& tracer : flood.tracers) tracers.emplace_back(flood, open, tracer.initial, allowed_concentration);

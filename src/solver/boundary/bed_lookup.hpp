@@ -6,15 +6,13 @@
 #include <numeric>
 
 #include "freshet/input/boundary_ground.hpp"
-#include "state/fields.hpp"
+#include "state/subdomain_state.hpp"
 
 namespace freshet::detail {
 
 /// Every rank's numbers, on every rank.
 inline std::vector<Index> pooled(const World& world, const std::map<Index, double>& mine) {
-  std::vector<Index> counts(world.size());
-  counts[world.rank()] = std::ssize(mine);
-  world.sum(counts);
+  const std::vector<Index> counts = world.gather_on_all<Index>(std::ssize(mine));
   std::vector<Index> all(std::reduce(counts.begin(), counts.end()));
   auto next = all.begin() + std::reduce(counts.begin(), counts.begin() + world.rank());
   for (const auto& entry : mine) *next++ = entry.first;
@@ -24,11 +22,11 @@ inline std::vector<Index> pooled(const World& world, const std::map<Index, doubl
 
 /// Collective. The result answers for this rank's own cells, and for those that it asks for.
 template <class Real>
-BedAt look_up_beds(const Case& flood, const Subdomain& subdomain, const Fields<Real>& fields,
-                   const std::vector<CellIndex>& cells) {
-  const Box whole = flood.grid.box();
-  const Periodicity periodic = flood.periodicity();
-  const auto own = on_host(fields.bed);
+BedAt look_up_beds(const SubdomainState<Real>& state, const std::vector<CellIndex>& cells) {
+  const Subdomain& subdomain = state.subdomain;
+  const Box whole = state.flood.grid.box();
+  const Periodicity periodic = state.flood.periodicity();
+  const auto own = state.host_bed;
   std::map<Index, double> distant;
   for (const CellIndex wanted : cells) {
     const CellIndex cell = whole.wrapped(wanted, periodic);

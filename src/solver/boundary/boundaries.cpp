@@ -35,8 +35,7 @@ struct WeighInlets {
 template <class Real>
 Boundaries<Real>::Boundaries(SubdomainState<Real>& state) : scheme_(state.flood.scheme) {
   const auto& [flood, subdomain, fields] = std::tie(state.flood, state.subdomain, state.fields);
-  const BedAt bed_at =
-      look_up_beds(flood, subdomain, fields, cells_of_ground(flood, state.lists.boundary, subdomain.box));
+  const BedAt bed_at = look_up_beds(state, cells_of_ground(flood, state.lists.boundary, subdomain.box));
   const auto h = on_host(fields.now.h), hu = on_host(fields.now.hu), hv = on_host(fields.now.hv);
   std::vector<DeviceBoundaryCell> cells;
   std::vector<BoundaryFace> faces;
@@ -83,9 +82,9 @@ void Boundaries<Real>::make_tables(const SubdomainState<Real>& state, const std:
   int inlets = 0;
   for (std::size_t n = 0; n < beds.size(); ++n) {
     const Boundary& boundary = state.flood.boundaries[n];
-    BoundaryForcing forcing{boundary.type, value_for(boundary.type), curves_.add(boundary.value),
-                            curves_.add(boundary.depth), lowest_bed(world, beds[n])};
-    if (forcing.meaning == BoundaryValue::discharge) {
+    BoundaryForcing forcing{boundary.type, curves_.add(boundary.value), curves_.add(boundary.depth),
+                            lowest_bed(world, beds[n])};
+    if (value_for(boundary.type) == BoundaryValue::discharge) {
       forcing.inlet = inlets++;
       forcing.width = static_cast<double>(world.sum(std::int64_t{std::ssize(beds[n])})) * cell_size;
       forcing.critical_depth = curves_.add(critical_depths(world, beds[n], forcing.lowest_bed, cell_size));

@@ -17,7 +17,6 @@ struct BoundarySetting {
 
 struct BoundaryForcing {
   BoundaryType type;
-  BoundaryValue meaning;
   Curve value, jet_depth;
   double lowest_bed;
 
@@ -29,7 +28,7 @@ struct BoundaryForcing {
   /// Of the water outside, which limits the step while the cells inside are still dry.
   [[nodiscard]] KOKKOS_FUNCTION double fastest_wave(double from, double to) const {
     const double most = value.is_given() ? value.max_over(from, to) : 0;
-    switch (meaning) {
+    switch (value_for(type)) {
       case BoundaryValue::none:
       case BoundaryValue::slope: return 0;
       case BoundaryValue::depth: return celerity(larger(most, 0.0));

@@ -19,8 +19,9 @@ struct SubdomainState {
     Timers untimed(TimerMode::phases);
     HaloExchange<Real, 1>(subdomain, Layout::halo, flood.parallel.halo, flood.tuning, untimed).exchange({{fields.bed}});
 
-    const auto bed = on_host(fields.bed);
-    lists = find_cell_lists(flood, subdomain.box, [&](CellIndex cell) { return !is_wall(bed(subdomain.at(cell))); });
+    host_bed = on_host(fields.bed);
+    lists =
+        find_cell_lists(flood, subdomain.box, [&](CellIndex cell) { return !is_wall(host_bed(subdomain.at(cell))); });
     std::vector<Index> counts = count_cell_lists(flood, lists);
     subdomain.world.sum(counts);
     subdomain.world.together([&] { require_cells(flood, counts); });
@@ -36,8 +37,11 @@ struct SubdomainState {
   Timers& timers;
   std::unique_ptr<RainReader> rain_reader;
   Fields<Real> fields;
-  CellLists lists;  ///< only while the parts are being made
   std::deque<Kernel> kernels;
+
+  // Only while the parts are being made.
+  CellLists lists;
+  decltype(on_host(fields.bed)) host_bed;
 };
 
 }  // namespace freshet::detail
