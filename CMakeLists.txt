@@ -7,6 +7,7 @@ option(FRESHET_WITH_KOKKOS_KERNELS "Compare the suite's kernels with those of Ko
 option(FRESHET_WITH_BLAS "Compare the suite's kernels with a host BLAS and LAPACK" ON)
 option(FRESHET_NATIVE "Use every instruction of this machine's processor" OFF)
 option(FRESHET_TESTS "Build the unit tests, which need Catch2" ON)
+option(FRESHET_UNITY "Compile the sources of a folder as one, which shortens a whole build" OFF)
 option(FRESHET_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -15,7 +15,7 @@ namespace {
 using detail::SharedFile;
 using Json = nlohmann::json;
 
-constexpr int format_version = 1;
+constexpr int checkpoint_version = 1;
 constexpr const char* start_afresh = "Start afresh, with --overwrite or in another folder.";
 
 /// All but the fields and the particles. JSON keeps every bit of a double and of a 64-bit integer.
@@ -80,10 +80,11 @@ bool has_same_fields(std::uint64_t input_hash, Case flood, const World& world, c
 
 Json read_record(const std::filesystem::path& path, hid_t file) {
   const double version = hdf5::number_attribute(file, "format_version").value_or(0);
-  if (version > format_version) {
-    throw InputError(path.string(),
-                     fmt::format("it has format version {}, but this Freshet reads up to {}", version, format_version),
-                     "Use a newer Freshet.");
+  if (version > checkpoint_version) {
+    throw InputError(
+        path.string(),
+        fmt::format("it has format version {}, but this Freshet reads up to {}", version, checkpoint_version),
+        "Use a newer Freshet.");
   }
   return Json::parse(hdf5::read_all<char>(hdf5::open_dataset(file, "record")));
 }
@@ -153,7 +154,7 @@ void write_checkpoint(const std::filesystem::path& file, const Case& flood, cons
   try {
     SharedFile temporary(world, detail::temporary_for(file), SharedFile::Mode::create, flood.parallel.io_hints);
     temporary.change([&](hid_t root) {
-      detail::set_attribute(root, "format_version", H5T_NATIVE_INT, format_version);
+      detail::set_attribute(root, "format_version", H5T_NATIVE_INT, checkpoint_version);
       detail::create_dataset(root, "record", hdf5::type_of<char>(), {record.size()});
       if (!restart.particles.empty())
         detail::create_dataset(root, "particles", H5T_NATIVE_DOUBLE, {restart.particles.size()});

@@ -11,7 +11,7 @@ namespace {
 using hdf5::checked;
 using hdf5::Handle;
 
-constexpr int format_version = 1;
+constexpr int particles_version = 1;
 constexpr std::array in_frames{"x", "y", "state"};
 
 /// A frame is a row of a table, with a column for each particle.
@@ -19,7 +19,7 @@ Box frames_of(const Case& flood, Index first, Index count) { return {first, 0, c
 
 void define(hid_t file, const Case& flood) {
   constexpr Index most_in_chunk = 1 << 19;
-  const Handle time = begin_netcdf(file, format_version, flood);
+  const Handle time = begin_netcdf(file, particles_version, flood);
   const Handle particle = define_axis(file, "particle", flood.particle_count());
   const auto define_table = [&](const char* name, hid_t type) {
     Handle table = create_dataset(file, name, type, hdf5::slab_of(frames_of(flood, 0, 0)).count,
@@ -89,7 +89,7 @@ ParticlesFile::ParticlesFile(std::filesystem::path path, const Case& flood, cons
 std::optional<std::vector<double>> ParticlesFile::times_in(const std::filesystem::path& path, const Case& flood) {
   try {
     const Handle file = hdf5::open_to_read(path);
-    std::vector<double> times = finished_times(file, format_version);
+    std::vector<double> times = finished_times(file, particles_version);
     for (const char* name : in_frames) {
       const hdf5::Shape shape = hdf5::shape_of(hdf5::open_dataset(file, name));
       if (shape.size() != 2 || shape[1] != static_cast<hsize_t>(flood.particle_count())) return std::nullopt;

@@ -16,10 +16,10 @@
 namespace freshet {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-Json json_of(const Execution& execution) {
-  Json kernels;
+OrderedJson json_of(const Execution& execution) {
+  OrderedJson kernels;
   for (const auto& [name, knobs] : execution.kernels) {
     kernels[name] = {{"team_size", knobs.team_size},
                      {"vector_length", knobs.vector_length},
@@ -32,14 +32,14 @@ Json json_of(const Execution& execution) {
           {"kernels", kernels}};
 }
 
-Json json_of(const LoopPhases& phases) {
-  Json json;
+OrderedJson json_of(const LoopPhases& phases) {
+  OrderedJson json;
   for (std::size_t n = 0; n < phases.size(); ++n) json[loop_phase_names.at(n)] = phases.at(n);
   return json;
 }
 
-Json provenance_of(const Session& session) {
-  Json json;
+OrderedJson provenance_of(const Session& session) {
+  OrderedJson json;
   for (const auto& [name, value] : build_facts()) json[name] = value;
   json["date"] = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
   for (const Placement& rank : session.placements()) {
@@ -50,14 +50,15 @@ Json provenance_of(const Session& session) {
 }
 
 /// Adds what every summary has.
-void complete_and_write(const std::filesystem::path& folder, Json json, const Case& flood, const Session& session,
-                        const Simulation& simulation) {
+void complete_and_write(const std::filesystem::path& folder, OrderedJson json, const Case& flood,
+                        const Session& session, const Simulation& simulation) {
   json["steps"] = simulation.steps();
   json["end_time_s"] = simulation.time();
   json["ranks"] = session.placements().size();
-  json["case"] = Json::parse(resolved_case_json(flood));
+  json["case"] = OrderedJson::parse(resolved_case_json(flood));
   json["provenance"] = provenance_of(session);
-  detail::replace_file(folder / result::summary, json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+  detail::replace_file(folder / result::summary,
+                       json.dump(2, ' ', false, OrderedJson::error_handler_t::replace) + '\n');
 }
 
 std::string timers_csv(const std::vector<TimerRow>& rows, std::size_t ranks) {
@@ -110,37 +111,37 @@ void write_summary(const std::filesystem::path& folder, const Case& flood, const
                    const Simulation& simulation, const Summary& summary) {
   detail::replace_file(folder / result::timers, timers_csv(summary.timers, session.placements().size()));
   const Budget& budget = summary.budget;
-  const Json json{{"status", summary.loop.paused ? "paused" : "finished"},
-                  {"cells", flood.grid.box().cells()},
-                  {"active_cells", simulation.active_cells()},
-                  {"steps", nullptr},
-                  {"end_time_s", nullptr},
-                  {"ranks", nullptr},
-                  {"loop_seconds", summary.loop.seconds},
-                  {"loop_steps", summary.loop.steps},
-                  {"loop_phases", json_of(summary.loop.phases)},
-                  {"cell_updates_per_second", summary.cell_updates_per_second},
-                  {"computed_cell_updates", summary.computed_cell_updates},
-                  {"computed_cell_updates_per_second", summary.computed_cell_updates_per_second},
-                  {"balance",
-                   {{"imbalance", summary.imbalance.cells},
-                    {"imbalance_of_seconds", summary.imbalance.seconds},
-                    {"moves", simulation.effort().moves}}},
-                  {"state_hash", summary.state_hash},
-                  {"budget",
-                   {{"initial_m3", budget.initial},
-                    {"final_m3", budget.present},
-                    {"rain_m3", budget.rain},
-                    {"inflow_m3", budget.total.in},
-                    {"outflow_m3", budget.total.out},
-                    {"infiltration_m3", budget.infiltration},
-                    {"error_m3", budget.error()},
-                    {"relative_error", summary.relative_error}}},
-                  {"case", nullptr},
-                  {"knobs", json_of(simulation.execution())},
-                  {"memory",
-                   {{"estimated_bytes", std::llround(summary.estimated_bytes)},
-                    {"peak_resident_bytes", std::llround(summary.peak_bytes)}}}};
+  const OrderedJson json{{"status", summary.loop.paused ? "paused" : "finished"},
+                         {"cells", flood.grid.box().cells()},
+                         {"active_cells", simulation.active_cells()},
+                         {"steps", nullptr},
+                         {"end_time_s", nullptr},
+                         {"ranks", nullptr},
+                         {"loop_seconds", summary.loop.seconds},
+                         {"loop_steps", summary.loop.steps},
+                         {"loop_phases", json_of(summary.loop.phases)},
+                         {"cell_updates_per_second", summary.cell_updates_per_second},
+                         {"computed_cell_updates", summary.computed_cell_updates},
+                         {"computed_cell_updates_per_second", summary.computed_cell_updates_per_second},
+                         {"balance",
+                          {{"imbalance", summary.imbalance.cells},
+                           {"imbalance_of_seconds", summary.imbalance.seconds},
+                           {"moves", simulation.effort().moves}}},
+                         {"state_hash", summary.state_hash},
+                         {"budget",
+                          {{"initial_m3", budget.initial},
+                           {"final_m3", budget.present},
+                           {"rain_m3", budget.rain},
+                           {"inflow_m3", budget.total.in},
+                           {"outflow_m3", budget.total.out},
+                           {"infiltration_m3", budget.infiltration},
+                           {"error_m3", budget.error()},
+                           {"relative_error", summary.relative_error}}},
+                         {"case", nullptr},
+                         {"knobs", json_of(simulation.execution())},
+                         {"memory",
+                          {{"estimated_bytes", std::llround(summary.estimated_bytes)},
+                           {"peak_resident_bytes", std::llround(summary.peak_bytes)}}}};
   complete_and_write(folder, json, flood, session, simulation);
 }
 

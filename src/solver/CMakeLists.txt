@@ -1,1 +1,1 @@
-freshet_module(solver USES freshet_grid PRIVATE freshet_kokkos)
+freshet_module(solver TIMED USES freshet_grid PRIVATE freshet_kokkos)

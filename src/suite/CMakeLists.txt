@@ -4,7 +4,7 @@ list(TRANSFORM suite_kernels REPLACE "(.+)" "KernelInfo \\1_info();" OUTPUT_VARI
 list(TRANSFORM suite_kernels APPEND "_info()" OUTPUT_VARIABLE info_calls)
 list(JOIN info_calls ", " info_calls)
 configure_file(harness/catalogue.cpp.in generated/catalogue.cpp @ONLY)
-freshet_module(suite WITHOUT "blas|kokkos_kernels" USES freshet_solver PRIVATE freshet_kokkos)
+freshet_module(suite TIMED WITHOUT "blas|kokkos_kernels" USES freshet_solver PRIVATE freshet_kokkos)
 target_sources(freshet_suite PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated/catalogue.cpp)
 set_source_files_properties(kernels/nbody.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast) # a Pack has no `fma`
 

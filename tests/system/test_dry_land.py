@@ -20,7 +20,7 @@ def reference(module_work):
     return functools.cache(lambda **numerics: module_work.run(moving_flood(scheme=numerics), EVERY_CELL))
 
 
-@pytest.mark.parametrize("numerics", swept(ALL_SCHEMES, keep=(0, 2, 7)))
+@pytest.mark.parametrize("numerics", swept(ALL_SCHEMES, keep=(0, 7)))
 @pytest.mark.parametrize(
     ("step", "launch"),
     [

@@ -3,6 +3,7 @@ add_library(freshet_test_main OBJECT main.cpp)
 target_link_libraries(freshet_test_main PUBLIC Catch2::Catch2 freshet::freshet PRIVATE freshet_host_only)
 target_compile_options(freshet_test_main PRIVATE -O0) # nothing in it is worth optimising
 add_executable(freshet_tests ${tests})
+freshet_group_by_folder(freshet_tests ${tests})
 target_include_directories(freshet_tests PRIVATE ${PROJECT_SOURCE_DIR}/src/solver)
 target_link_libraries(freshet_tests PRIVATE freshet_test_main freshet_kokkos fmt::fmt freshet_warnings)
 add_test(NAME unit COMMAND freshet_tests)

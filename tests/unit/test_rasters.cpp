@@ -11,7 +11,7 @@ using namespace freshet;
 
 namespace {
 
-using Values = std::vector<double>;
+using Numbers = std::vector<double>;
 const Box basin_cells{0, 0, 8, 12};
 
 /// With the lines broken anywhere, and 0 for no-data.
@@ -44,8 +44,8 @@ Case with_depth(const InputFiles& files, const std::string& grid_text, const std
   return files.basin({"initial.depth={raster: field.asc, resample: " + method + "}"});
 }
 
-Values depths(const Case& flood, const Box& window = basin_cells) {
-  Values values;
+Numbers depths(const Case& flood, const Box& window = basin_cells) {
+  Numbers values;
   read_bands(flood, window, [&](const Band& band) { values = band.depth; });
   return values;
 }
@@ -62,9 +62,9 @@ TEST_CASE("any windows of an ASCII grid, in any order, hold its values") {
     const auto raster = open_raster(files.write("bed.asc", ascii_grid(grid, plane, dice)));
     for (int reads = 0; reads < 4; ++reads) {
       const Box window = window_in(grid.box(), dice);
-      Values values(window.cells());
+      Numbers values(window.cells());
       raster->read(window, values);
-      Values expected;
+      Numbers expected;
       for (Index n = 0; n < window.cells(); ++n) expected.push_back(plane(grid.centre(window.cell_at(n))));
       CHECK(values == expected);
     }
@@ -80,11 +80,11 @@ TEST_CASE("resampling gives the same bits in any window, and never leaves the ra
     const double least = dice.coin() ? 0.7 : 0.1;
     const auto gaps_and_noise = [&](Point /*point*/) { return dice.coin() ? 0 : dice.coin() ? least : 0.7; };
     const Case flood = with_depth(files, ascii_grid(grid, gaps_and_noise, dice), resampling_names.at(trial % 3));
-    const Values whole = depths(flood);
+    const Numbers whole = depths(flood);
     CHECK(std::all_of(whole.begin(), whole.end(),
                       [&](double depth) { return depth == 0 || (depth >= least && depth <= 0.7); }));
     const Box window = window_in(basin_cells, dice);
-    Values expected;
+    Numbers expected;
     for (Index n = 0; n < window.cells(); ++n) expected.push_back(whole[basin_cells.offset_of(window.cell_at(n))]);
     CHECK(depths(flood, window) == expected);
   }
@@ -96,8 +96,8 @@ TEST_CASE("nearest takes the pixel under the centre, and bilinear keeps a plane"
   for (int trial = 0; trial < 20; ++trial) {
     const Grid grid = grid_around_basin(dice);
     const Case flood = with_depth(files, ascii_grid(grid, plane, dice), "nearest");
-    const Values nearest = depths(flood);
-    const Values bilinear = depths(with_depth(files, ascii_grid(grid, plane, dice), "bilinear"));
+    const Numbers nearest = depths(flood);
+    const Numbers bilinear = depths(with_depth(files, ascii_grid(grid, plane, dice), "bilinear"));
     for (Index n = 0; n < basin_cells.cells(); ++n) {
       const Point centre = flood.grid.centre(basin_cells.cell_at(n));
       CHECK(nearest[n] == plane(grid.centre(*grid.locate(centre))));
@@ -117,7 +117,7 @@ TEST_CASE("the average keeps the volume") {
       volume += depth * grid.cell_area();
       return depth;
     };
-    const Values values = depths(with_depth(files, ascii_grid(grid, noise, dice), "average"));
+    const Numbers values = depths(with_depth(files, ascii_grid(grid, noise, dice), "average"));
     CHECK(std::accumulate(values.begin(), values.end(), 0.0) == about(volume));
   }
 }
@@ -127,7 +127,7 @@ TEST_CASE("what cannot be resampled is refused, and a part that is not covered h
   Dice dice;
   const Case half = with_depth(files, ascii_grid({4, 3, 2, {0, 0}, ""}, plane, dice), "bilinear");
   CHECK(half.warnings.size() == 1);
-  CHECK(depths(half, {0, 6, 8, 6}) == Values(48, 0));
+  CHECK(depths(half, {0, 6, 8, 6}) == Numbers(48, 0));
   check_refusal([&] { return depths(files.basin({"friction.coefficient={raster: field.asc, resample: average}"})); },
                 "no data");
   check_refusal([&] { return files.basin({"rain={zones: {raster: field.asc, resample: average}, rates: {1: 1}}"}); },

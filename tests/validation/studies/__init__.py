@@ -1,6 +1,6 @@
 """Every study, in the order of docs/validation.md."""
 
-from validation.runner import DEFAULT_ONLY, Scheme
+from validation.runner import DEFAULT_ONLY
 from validation.studies import benchmarks, channels, dam_breaks, hydraulics, rain, rough_ground, smooth, terrain
 from validation.study import Study
 
@@ -9,7 +9,7 @@ STUDIES = (
     Study(dam_breaks.dressler, needs_data=True),
     Study(smooth.thacker, quick_schemes=DEFAULT_ONLY),
     Study(smooth.vortex, quick_schemes=DEFAULT_ONLY),
-    Study(channels.macdonald, quick_schemes=(Scheme("hllc", 2),)),
+    Study(channels.macdonald, quick_schemes=DEFAULT_ONLY),
     Study(terrain.lake_at_rest),
     Study(rain.sheet_flow, quick_schemes=DEFAULT_ONLY),
     Study(rain.v_catchment, quick_schemes=DEFAULT_ONLY),
@@ -18,7 +18,7 @@ STUDIES = (
     Study(rough_ground.closed_boxes),
     Study(hydraulics.outlets, quick_schemes=DEFAULT_ONLY),
     Study(hydraulics.oblique_channel, quick_schemes=DEFAULT_ONLY),
-    Study(hydraulics.embankment, quick_schemes=(Scheme("hllc", 1), Scheme("hllc", 2))),
+    Study(hydraulics.embankment, quick_schemes=DEFAULT_ONLY),
     Study(terrain.terrain_lake, needs_data=True, quick_schemes=DEFAULT_ONLY),
     Study(terrain.terrain_rain, needs_data=True, quick_schemes=DEFAULT_ONLY),
     Study(terrain.terrain_storm, needs_data=True, quick_schemes=DEFAULT_ONLY),
