@@ -27,7 +27,11 @@ def reference(module_work):
         ({"variant": "march"}, {}),
         ({"variant": "split"}, {}),
         ({"variant": "cell", "tile": [21, 5]}, {"ranks": 2}),
-        ({"variant": "march", "tile": [75, 50], "team_size": 2, "vector_length": 9}, {"threads": 2}),
+        pytest.param(
+            {"variant": "march", "tile": [75, 50], "team_size": 2, "vector_length": 9},
+            {"threads": 2},
+            marks=pytest.mark.full,
+        ),
     ],
     ids=["march", "split", "cell-2-ranks", "march-team"],
 )

@@ -122,6 +122,7 @@ def test_plain_kokkos_refuses_bad_arguments(plain_kokkos, arguments, message):
     assert message in plain_kokkos(*arguments, status=1, environment=QUIET).stderr
 
 
+@pytest.mark.full
 @pytest.mark.usefixtures("plain_kokkos")
 @pytest.mark.parametrize(
     ("right", "wrong", "message"),
@@ -187,6 +188,7 @@ def test_the_halo_goes_round_a_ring_of_three(exercises):
     assert output.count("Passed") == 3
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("step", "right", "wrong", "complaint"),
     [

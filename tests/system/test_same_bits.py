@@ -5,7 +5,7 @@ import functools
 import pytest
 
 from .all_physics import FORCINGS, all_physics
-from .cases import ALL_SCHEMES, PERIODIC, basin, formula, scheme
+from .cases import ALL_SCHEMES, PERIODIC, basin, formula, scheme, swept
 
 DEFAULT_SCHEME = scheme().values[0]
 TRANSPORT_KERNELS = ("advection", "diffusion", "particles")
@@ -105,12 +105,12 @@ def test_default_scheme(compare, changes, launch):
 
 
 @pytest.mark.parametrize(("changes", "launch"), MIXED_EXECUTIONS)
-@pytest.mark.parametrize("numerics", ALL_SCHEMES)
+@pytest.mark.parametrize("numerics", swept(ALL_SCHEMES, keep=(0, 2, 5)))
 def test_every_scheme(compare, numerics, changes, launch):
     compare(changes, launch, numerics=numerics)
 
 
-@pytest.mark.parametrize(("changes", "launch"), MIXED_EXECUTIONS)
+@pytest.mark.parametrize(("changes", "launch"), swept(MIXED_EXECUTIONS, keep=(1, 2)))
 @pytest.mark.parametrize("forcing", FORCINGS[1:])
 def test_every_forcing(compare, forcing, changes, launch):
     compare(changes, launch, forcing)
@@ -124,7 +124,7 @@ def test_every_combination(compare, forcing, numerics, changes, launch):
     compare(changes, launch, forcing, numerics)
 
 
-@pytest.mark.parametrize("order", [1, 2])
+@pytest.mark.parametrize("order", [pytest.param(1, marks=pytest.mark.full), 2])
 def test_ranks_one_cell_wide(work, order):
     case = all_physics(work, columns=6) | {"scheme": {"order": order}}
     work.run(case, {"parallel.ranks": [6, 1]}, ranks=6).assert_same_bits(work.run(case))
