@@ -96,9 +96,9 @@ const std::array<Trial, 5> trials{{
 
 /// The other schemes, on the dam break.
 const std::array<std::pair<const char*, std::array<std::uint64_t, 2>>, 3> other_schemes{{
-    {"{flux: hllc, order: 2}", {0xc02297d45b100826, 0x4b7100969c43b223}},
+    {"{flux: hllc, order: 2}", {0xe9a03ed26100103b, 0x331ef3e41a24f32a}},
     {"{flux: roe, order: 1}", {0x39228c297655e883, 0x29df8ad7aceeb6b5}},
-    {"{flux: roe, order: 2}", {0x72f06059ddb4693b, 0x0522dba7bfedee4c}},
+    {"{flux: roe, order: 2}", {0x7631818aef70c62b, 0x7ae478361606dc25}},
 }};
 
 double mean_error(const Trial& trial, const Case& flood, const Simulation& simulation) {

@@ -1,5 +1,7 @@
 #include "freshet/grid/halo.hpp"
 
+#include <algorithm>
+
 #include "freshet/runtime/array.hpp"
 #include "freshet/runtime/device.hpp"
 
@@ -27,23 +29,39 @@ struct CopyHalo {
 
 namespace {
 
-int length_of(Side side, const Layout& layout) { return is_along_x(side) ? layout.rows : layout.columns; }
+/// Each is followed or preceded by its opposite, and its place here tags the messages that travel that way.
+constexpr std::array<CellIndex, 8> directions{{{0, -1}, {0, 1}, {-1, 0}, {1, 0}, {-1, -1}, {1, 1}, {-1, 1}, {1, -1}}};
 
-enum class Direction { inwards, outwards };
+/// The cells that a rank exchanges with one neighbour.
+struct Link {
+  int direction, rank;
+  Box sent, received;
+};
 
-/// The `depth` layers of cells inside or outside each side that has a neighbour, nearest first.
-std::vector<Index> cells_along_sides(const Subdomain& subdomain, int depth, Direction direction,
-                                     const std::array<Side, 4>& sides = all_sides) {
-  const Layout& layout = subdomain.layout;
+std::vector<Link> links_of(const Subdomain& subdomain, int depth, Corners corners) {
+  std::vector<Link> links;
+  for (int direction = 0; direction < (corners == Corners::filled ? 8 : 4); ++direction) {
+    const auto [up, right] = directions.at(direction);
+    std::optional<int> rank = subdomain.world.rank();
+    if (up != 0) rank = subdomain.decomposition.neighbour(*rank, up > 0 ? north : south);
+    if (right != 0 && rank) rank = subdomain.decomposition.neighbour(*rank, right > 0 ? east : west);
+    if (!rank) continue;
+    const Index layers = direction < 4 ? depth : 1;
+    const Index rows = subdomain.box.rows, columns = subdomain.box.columns;
+    const Box sent{up > 0 ? rows - layers : 0, right > 0 ? columns - layers : 0, up == 0 ? rows : layers,
+                   right == 0 ? columns : layers};
+    links.push_back({direction,
+                     *rank,
+                     sent,
+                     {sent.first_row + up * layers, sent.first_column + right * layers, sent.rows, sent.columns}});
+  }
+  return links;
+}
+
+std::vector<Index> cells_of(const std::vector<Link>& links, Box Link::*part, const Layout& layout) {
   std::vector<Index> cells;
-  for (const Side side : sides) {
-    for (int layer = 0; subdomain.neighbour(side) && layer < depth; ++layer) {
-      for (int n = 0; n < length_of(side, layout); ++n) {
-        const std::array<CellIndex, 4> outermost{{{n, 0}, {n, layout.columns - 1}, {0, n}, {layout.rows - 1, n}}};
-        cells.push_back(
-            layout.at(next_to(outermost.at(side), side, direction == Direction::inwards ? -layer : layer + 1)));
-      }
-    }
+  for (const Link& link : links) {
+    for (Index n = 0; n < (link.*part).cells(); ++n) cells.push_back(layout.at((link.*part).cell_at(n)));
   }
   return cells;
 }
@@ -64,12 +82,14 @@ HaloRoute resolve(HaloRoute route) {
 
 template <class Real, int field_count>
 HaloExchange<Real, field_count>::HaloExchange(const Subdomain& subdomain, int depth, HaloRoute route,
-                                              const Tuning& tuning, Timers& timers)
+                                              const Tuning& tuning, Timers& timers, Corners corners)
     : passes_(static_cast<int>(divide_rounding_up(depth, subdomain.decomposition.thinnest_part()))),
       bypasses_mpi_(subdomain.world.size() == 1 && route == HaloRoute::automatic),
       route_(bypasses_mpi_ ? HaloRoute::direct : resolve(route)),
-      outgoing_(make_buffer<Buffer>(cells_along_sides(subdomain, depth, Direction::inwards), field_count, route_)),
-      incoming_(make_buffer<Buffer>(cells_along_sides(subdomain, depth, Direction::outwards), field_count, route_)),
+      outgoing_(make_buffer<Buffer>(cells_of(links_of(subdomain, depth, corners), &Link::sent, subdomain.layout),
+                                    field_count, route_)),
+      incoming_(make_buffer<Buffer>(cells_of(links_of(subdomain, depth, corners), &Link::received, subdomain.layout),
+                                    field_count, route_)),
       pack_(timers, "halo", "pack", tuning.request_for("pack"), {outgoing_.cells.extent_int(0), 1},
             {2 * field_count * sizeof(Real), 0}),
       unpack_(timers, "halo", "unpack", tuning.request_for("unpack"), {incoming_.cells.extent_int(0), 1},
@@ -77,10 +97,11 @@ HaloExchange<Real, field_count>::HaloExchange(const Subdomain& subdomain, int de
       times_kernels_(timers.mode() == TimerMode::kernels),
       stage_timer_(timers["freshet::halo::stage"]),
       wait_timer_(timers[halo_wait_label]) {
+  std::vector<Link> links = links_of(subdomain, depth, corners);
   if (bypasses_mpi_) {
     // What leaves by one side comes in by the opposite one.
-    incoming_.cells = to_device("freshet::halo::cells",
-                                cells_along_sides(subdomain, depth, Direction::outwards, {east, west, north, south}));
+    std::ranges::sort(links, {}, [](const Link& link) { return link.direction ^ 1; });
+    incoming_.cells = to_device("freshet::halo::cells", cells_of(links, &Link::received, subdomain.layout));
     incoming_.values = outgoing_.values;
     return;
   }
@@ -88,13 +109,11 @@ HaloExchange<Real, field_count>::HaloExchange(const Subdomain& subdomain, int de
   Real* received = route_ == HaloRoute::staged ? incoming_.staged.data() : incoming_.values.data();
   MPI_Datatype type = sizeof(Real) == 8 ? MPI_DOUBLE : MPI_FLOAT;
   MPI_Comm communicator = subdomain.world.communicator();
-  for (const Side side : all_sides) {
-    const auto neighbour = subdomain.neighbour(side);
-    if (!neighbour) continue;
-    // The tag is the direction of travel, as one rank may be the neighbour on two sides.
-    const int count = length_of(side, subdomain.layout) * depth * field_count;
-    MPI_Recv_init(received, count, type, *neighbour, opposite(side), communicator, &requests_.emplace_back());
-    MPI_Send_init(sent, count, type, *neighbour, side, communicator, &requests_.emplace_back());
+  for (const Link& link : links) {
+    // The tag matters, as one rank may be the neighbour on several sides.
+    const int count = static_cast<int>(link.sent.cells()) * field_count;
+    MPI_Recv_init(received, count, type, link.rank, link.direction ^ 1, communicator, &requests_.emplace_back());
+    MPI_Send_init(sent, count, type, link.rank, link.direction, communicator, &requests_.emplace_back());
     received += count;
     sent += count;
   }

@@ -41,7 +41,7 @@ std::vector<double> Solver<Real>::line_discharges(double time) const {
   const double dx = flood_.grid.cell_size;
   const auto next = step_size_of<Real>(step_for_waves(flood_.time.cfl * dx, local_->clock().fastest_wave), 0, dx);
   return local_->probes.line_discharges(local_->stage(local_->fields.now, {}), local_->stage(local_->fields.before, {}),
-                                        next.grid_speed, overshoot_at(time));
+                                        next, overshoot_at(time));
 }
 
 template <class Real>

@@ -44,7 +44,8 @@ struct SubdomainSolver : SubdomainState<Real> {
   DryLand<Real> dry_land{*this, time_step.device_clock()};
   std::optional<Tracers<Real>> tracers;
   std::optional<Particles<Real>> particles;
-  HaloExchange<Real, 3> halo{subdomain, flood.scheme.order, flood.parallel.halo, flood.tuning, this->timers};
+  HaloExchange<Real, 3> halo{subdomain,    flood.scheme.order, flood.parallel.halo,
+                             flood.tuning, this->timers,       this->corners()};
   Regions regions{subdomain, flood.scheme.order, flood.parallel.overlap};
   Variant variant = Variant::march;
   std::unique_ptr<Stepper<Real>> interior, border;

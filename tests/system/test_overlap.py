@@ -32,11 +32,11 @@ def test_steps_that_were_queued_in_vain_change_nothing(work):
 
 
 @pytest.mark.parametrize("order", [1, 2])
-def test_ranks_need_one_reduction_a_step_and_one_exchange_a_stage(work, order):
+def test_ranks_need_one_reduction_and_one_exchange_a_step(work, order):
     counts = calls(work.run(basin(40, 40, scheme={"order": order}, **WAVES), {"parallel.halo": "staged"}, ranks=2))
     assert counts["grid::reduction"] == counts["solver::fetch"] == 1 + STEPS
-    assert counts["solver::frame"] == order * STEPS
-    assert counts["halo::pack"] == 1 + order * STEPS
+    assert counts["solver::frame"] == STEPS
+    assert counts["halo::pack"] == 1 + STEPS
     assert counts["halo::stage"] == counts["halo::pack"] + counts["halo::unpack"]
 
 

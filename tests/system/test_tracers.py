@@ -47,14 +47,14 @@ def puff_error(results, velocity):
     return np.abs(results.fields["dye"][-1] - exact_puff(results, velocity, 10)).max()
 
 
-def upwind_puff(results, velocity, order):
+def upwind_puff(results, velocity):
     """What upwind advection and explicit diffusion do to each Fourier mode, in as many equal steps."""
     start, steps = exact_puff(results, velocity, 0), results.summary["loop_steps"]
     dx, dt = 64 / len(start), 10 / steps
     phases = np.meshgrid(*2 * [2 * np.pi * np.fft.fftfreq(len(start))])
     drift = sum(abs(u) * dt / dx * np.expm1(-1j * np.sign(u) * k) for u, k in zip(velocity, phases, strict=True))
     spread = sum(2 * PUFF_DIFFUSION * dt / dx**2 * (np.cos(k) - 1) for k in phases)
-    gain = (1 + spread) * (1 + drift + (drift**2 / 2 if order == 2 else 0))
+    gain = (1 + spread) * (1 + drift)
     return np.fft.ifft2(np.fft.fft2(start) * gain**steps).real
 
 
@@ -70,7 +70,7 @@ def test_a_drifting_puff_converges_at_first_order(work, scheme):
     coarse, fine = (run_puff(work, cells, velocity, scheme=scheme) for cells in (64, 128))
     assert np.log2(puff_error(coarse, velocity) / puff_error(fine, velocity)) > 0.8
     # The run's last step is shorter than the others.
-    assert np.abs(fine.fields["dye"][-1] - upwind_puff(fine, velocity, scheme["order"])).max() < 1e-4
+    assert np.abs(fine.fields["dye"][-1] - upwind_puff(fine, velocity)).max() < 1e-4
 
 
 @pytest.mark.parametrize("outlet", ["east", "south"])

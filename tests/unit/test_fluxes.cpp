@@ -155,8 +155,20 @@ TEMPLATE_TEST_CASE("the scheme for gentle ground has the same bits unless the gr
     Row row = rough_row(dice);
     const double flattening = std::pow(10, dice.between(-6, 0));
     for (double& bed : row.bed) bed *= flattening;
-    if (TestType::roughness([&](int n) { return row.water.at(1 + n); }, [&](int n) { return row.bed.at(1 + n); }) > 0)
-      continue;
+    const auto water = [&](int n) { return row.water.at(1 + n); };
+    const auto bed = [&](int n) { return row.bed.at(1 + n); };
+    if constexpr (TestType::order == 1) {
+      if (TestType::roughness(water, bed) > 0) continue;
+    } else {
+      // The row repeats to the north and the south.
+      const auto roughness_of = [&](int n) {
+        return roughness_of_cell([&](int /*j*/, int i) { return water(n + i); },
+                                 [&](int /*j*/, int i) { return bed(n + i); });
+      };
+      const double of_face =
+          TestType::roughness(TestType::profile_now(0, water, bed), TestType::profile_now(1, water, bed), bed);
+      if (std::max({roughness_of(0), roughness_of(1), of_face}) > 0) continue;
+    }
     ++gentle_faces;
     const FaceFlux<double> whole = row.flux<TestType>(0, 20);
     const FaceFlux<double> gentle = row.flux<typename TestType::OnGentleGround>(0, 20);
@@ -164,6 +176,26 @@ TEMPLATE_TEST_CASE("the scheme for gentle ground has the same bits unless the gr
             std::array{whole.mass, whole.momentum_left, whole.momentum_right, whole.tangential});
   }
   CHECK(gentle_faces > 2000);
+}
+
+TEST_CASE("the half step follows the equations on a plane of water") {
+  // Half-slopes over cells of 2 m are gradients. dt is 0.1 s.
+  const Change<double> x{0.01, 0.03, 0.2, -0.1}, y{-0.02, 0.05, 0.3, 0.4};
+  const double h = 2, u = 1, v = -0.5, half = 0.05;
+  const Profiles<double> ahead = half_step<double>({h, 0, u, v}, x, y, 0.05, {{0, 0, 0}, Resistance::none, 0});
+  CHECK(ahead.x.centre.h == about(h - half * (u * 0.01 + h * 0.2 + v * -0.02 + h * 0.3)));
+  CHECK(ahead.x.centre.normal == about(u - half * (u * 0.2 + v * 0.4 + g * 0.03)));
+  CHECK(ahead.y.centre.normal == about(v - half * (u * -0.1 + v * 0.3 + g * 0.05)));
+  CHECK(ahead.x.held == h);
+}
+
+TEST_CASE("the half step leaves a film at Manning's speed, however long it is") {
+  const double dt = GENERATE(0.01, 100.0);
+  const double h = 0.002, slope = 0.3, n = 0.05, dx = 30;
+  const double u = std::pow(h, 2.0 / 3) * std::sqrt(slope) / n;
+  const Profiles<double> ahead = half_step<double>({h, 0, u, 0}, {0, -slope * dx / 2, 0, 0}, {0, 0, 0, 0}, dt / dx,
+                                                   {{0, 0, 0}, Resistance::manning, g * n * n * dt});
+  CHECK(ahead.x.centre.normal == about(u));
 }
 
 TEST_CASE("Roe's flux holds a standing jump exactly, but opens a standing rarefaction") {

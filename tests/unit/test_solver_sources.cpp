@@ -13,8 +13,7 @@ struct ApplySourceTerms {
   KOKKOS_FUNCTION void operator()(Index /*only*/) const {
     CellBatch<double> cells(stage.layout, 0, {0, 1});
     cells.set(0, stage.from.at(cells.first));
-    stage.source_terms.apply<Acts::in_each_stage>(cells, stage.step());
-    stage.source_terms.apply<Acts::after_step>(cells, stage.step());
+    stage.source_terms.apply(cells, stage.step());
     stage.to.set(cells.first, cells.at(0));
   }
 };

@@ -14,13 +14,17 @@ inline constexpr const char* halo_wait_label = "freshet::halo::wait";
 /// `automatic` becomes the best route that this MPI allows.
 HaloRoute resolve(HaloRoute route);
 
+/// The one cell that touches each corner of a subdomain.
+enum class Corners { left_out, filled };
+
 template <class Real, int field_count>
 class HaloExchange {
  public:
   using Fields = Kokkos::Array<View1D<Real>, field_count>;
 
-  /// `depth` cells on each side. Corners are not filled: no stencil reads them.
-  HaloExchange(const Subdomain& subdomain, int depth, HaloRoute route, const Tuning& tuning, Timers& timers);
+  /// `depth` cells on each side.
+  HaloExchange(const Subdomain& subdomain, int depth, HaloRoute route, const Tuning& tuning, Timers& timers,
+               Corners corners = Corners::left_out);
   ~HaloExchange();
   HaloExchange(const HaloExchange&) = delete;
   HaloExchange& operator=(const HaloExchange&) = delete;
@@ -39,7 +43,7 @@ class HaloExchange {
   [[nodiscard]] HaloRoute route() const { return route_; }
 
  private:
-  /// The cells of all four sides, one side after another, and their values.
+  /// The cells for one neighbour after another, and their values.
   struct Buffer {
     View1D<const Index> cells;
     View1D<Real> values;

@@ -26,7 +26,7 @@ inline double drag_of(FrictionLaw law, double coefficient) {
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Real depth_factor(Resistance resistance, InverseDepth<Real> inverse) {
   const Real square = inverse.whole * inverse.whole;
-  return resistance == Resistance::manning ? square * inverse.cube_root : square;
+  return square * (resistance == Resistance::manning ? inverse.cube_root : Real(1));
 }
 
 /// Added to a sum of squares, it keeps that from being denormal.
@@ -35,15 +35,17 @@ inline constexpr Real least_normal = std::numeric_limits<Real>::min();
 
 /// The share of its discharge that a cell keeps. It is the exact solution of the implicit step (Xia and Liang 2018), so
 /// it is stable at any depth and never turns the flow round.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real kept_by_friction(Resistance resistance, Conserved<Real> cell,
+                                                  InverseDepth<Real> inverse, Real drag_dt) {
+  const Real discharge = sqrt(fma(cell.hu, cell.hu, fma(cell.hv, cell.hv, least_normal<Real>)));
+  return wetness(cell.h) / (Real(0.5) + sqrt(fma(drag_dt * discharge, depth_factor(resistance, inverse), Real(0.25))));
+}
+
+/// The same, with no work for a law that is not used.
 template <Resistance resistance, class Real>
 KOKKOS_FORCEINLINE_FUNCTION Real kept_by_friction(Conserved<Real> cell, InverseDepth<Real> inverse, Real drag_dt) {
-  if constexpr (resistance == Resistance::none) {
-    return wetness(cell.h);
-  } else {
-    const Real discharge = sqrt(fma(cell.hu, cell.hu, fma(cell.hv, cell.hv, least_normal<Real>)));
-    return wetness(cell.h) /
-           (Real(0.5) + sqrt(fma(drag_dt * discharge, depth_factor(resistance, inverse), Real(0.25))));
-  }
+  return resistance == Resistance::none ? wetness(cell.h) : kept_by_friction(resistance, cell, inverse, drag_dt);
 }
 
 /// The unit discharge at which friction balances the slope.

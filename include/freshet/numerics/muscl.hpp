@@ -10,6 +10,7 @@ template <class Real>
 struct Change {
   Real h, level, normal, tangential;
   Real unpushed = 0;  ///< of a slope: the part of the cell's depth that the bed does not push
+  Real doubt = 0;     ///< of a slope: positive if the cells do not resolve the water
 };
 
 /// Half of the generalised minmod slope. A `sharpness` of 1 gives minmod, and 2 the monotonised central limiter.
@@ -95,8 +96,8 @@ KOKKOS_FORCEINLINE_FUNCTION Change<Real> limited_slopes(Water<Real> before, Wate
     // The dregs of a cell that drains downhill would gather speed for ever, so only as much is pushed as follows it.
     const Real dregs = larger(cell.h - (rises ? after.h : before.h), Real(0));
     const Real velocity_share = doubt > 0 ? Real(0) : Real(1);
-    return {coarse > 0 ? Real(0) : slopes.h, coarse > 0 ? sheet : slopes.level, velocity_share * slopes.normal,
-            velocity_share * slopes.tangential, coarse > 0 ? dregs : Real(0)};
+    return {coarse > 0 ? Real(0) : slopes.h,    coarse > 0 ? sheet : slopes.level, velocity_share * slopes.normal,
+            velocity_share * slopes.tangential, coarse > 0 ? dregs : Real(0),      doubt};
   }
 }
 

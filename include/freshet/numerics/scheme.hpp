@@ -4,7 +4,7 @@
 #include "freshet/base/physics.hpp"
 #include "freshet/numerics/flux_hllc.hpp"
 #include "freshet/numerics/flux_roe.hpp"
-#include "freshet/numerics/muscl.hpp"
+#include "freshet/numerics/hancock.hpp"
 
 namespace freshet {
 
@@ -27,91 +27,102 @@ KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> with_outflow_limited(FaceFlux<Real> f
 }
 
 /// `water(n)` and `bed(n)` give the cells along the face's normal: 0 is on its left and 1 on its right.
-template <class Real_, Flux flux, int order_, Ground ground = Ground::any>
+template <class Real_, Flux flux, int order_, Ground ground_ = Ground::any>
 struct FaceScheme {
   using Real = Real_;
+  static constexpr Ground ground = ground_;
   /// Also how many cells of water are read on each side of a face.
   static constexpr int order = order_;
   static constexpr bool is_default = order == 1 && flux == Flux::hllc;
   using OnGentleGround = FaceScheme<Real, flux, order, Ground::gentle>;
 
+  /// At order 2 this is the flux at one instant, and a step takes `between_profiles` instead.
   template <class WaterAt, class BedAt>
   KOKKOS_FORCEINLINE_FUNCTION static FaceFlux<Real> between_cells(const WaterAt& water, const BedAt& bed,
                                                                   Real grid_speed) {
-    const Water<Real> left = water(0);
-    const Water<Real> right = water(1);
-    const BedRise<Real> rise = bed_rise(bed(-1), bed(0), bed(1), bed(2));
-    FaceFlux<Real> result;
-    if constexpr (order == 1) {
-      result = solve(left, right, rise);
+    if constexpr (order == 2) {
+      return between_profiles(profile_now(0, water, bed), profile_now(1, water, bed), bed, grid_speed);
     } else {
-      const Real across = rise.across;
-      const Edge<Real> l =
-          edge_of(left, limited_slopes<Real, ground>(water(-1), left, right, bed(0) - bed(-1), across), Real(1));
-      const Edge<Real> r =
-          edge_of(right, limited_slopes<Real, ground>(left, right, water(2), across, bed(2) - bed(1)), Real(-1));
-      result = solve(l.water, r.water, {across - (l.bed_rise - r.bed_rise), 0, rise.hollow});
-      result.momentum_left += l.push;
-      result.momentum_right += r.push;
+      const FaceFlux<Real> result = solve(water(0), water(1), bed_rise(bed(-1), bed(0), bed(1), bed(2)));
+      // First-order HLL cannot overdraw a cell.
+      return is_default ? result : with_outflow_limited(result, water(0), water(1), grid_speed);
     }
-    // First-order HLL cannot overdraw a cell.
-    if constexpr (!is_default) result = with_outflow_limited(result, left, right, grid_speed);
-    return result;
   }
 
-  /// Unless this is positive, `OnGentleGround` gives the same flux.
+  /// Of cell n, with no half step.
+  template <class WaterAt, class BedAt>
+  KOKKOS_FORCEINLINE_FUNCTION static Profile<Real> profile_now(int n, const WaterAt& water, const BedAt& bed) {
+    return {
+        water(n),
+        limited_slopes<Real, ground>(water(n - 1), water(n), water(n + 1), bed(n) - bed(n - 1), bed(n + 1) - bed(n)),
+        water(n).h};
+  }
+
+  template <class BedAt>
+  KOKKOS_FORCEINLINE_FUNCTION static FaceFlux<Real> between_profiles(Profile<Real> left, Profile<Real> right,
+                                                                     const BedAt& bed, Real grid_speed) {
+    const Edge<Real> l = edge_of(left.centre, left.slopes, Real(1)), r = edge_of(right.centre, right.slopes, Real(-1));
+    FaceFlux<Real> result = solve(l.water, r.water, step_between(l, r, bed));
+    result.momentum_left += l.push;
+    result.momentum_right += r.push;
+    left.centre.h = left.held;
+    right.centre.h = right.held;
+    return with_outflow_limited(result, left.centre, right.centre, grid_speed);
+  }
+
+  /// Unless this is positive, `OnGentleGround` gives the same flux at order 1.
   template <class WaterAt, class BedAt>
   KOKKOS_FORCEINLINE_FUNCTION static Real roughness(const WaterAt& water, const BedAt& bed) {
-    const Real across = bed(1) - bed(0);
-    const Real left = water(0).h;
-    const Real right = water(1).h;
-    if constexpr (order == 1) {
-      const Real lower = across > 0 ? left : right;
-      return smaller(lower, fma(fabs(across), 2 / unnoticed_step<Real>, -lower));
-    } else {
-      // The slopes leave a step of at most three falls. A wall's NaN drops out of the first of two arguments.
-      const Real behind = bed(0) - bed(-1);
-      const Real ahead = bed(2) - bed(1);
-      const Real fall = larger(fabs(behind), larger(fabs(ahead), fabs(across)));
-      const Real least =
-          smaller(smaller(fma(behind, Real(0), water(-1).h), left), smaller(fma(ahead, Real(0), water(2).h), right));
-      return fma(fall, 4 / unnoticed_step<Real>, -least);
-    }
+    return roughness(water(0).h, water(1).h, bed(1) - bed(0));
   }
 
-  /// Where cell 1 is missing.
-  template <class WaterAt, class BedAt>
-  KOKKOS_FORCEINLINE_FUNCTION static Edge<Real> at_boundary(const WaterAt& water, const BedAt& bed) {
-    if constexpr (order == 1) {
-      return {water(0), 0, 0};
-    } else {
-      return edge_of(water(0), limited_slopes(water(-1), water(0), water(1), bed(0) - bed(-1), bed(1) - bed(0)),
-                     Real(1));
-    }
+  /// Likewise at order 2.
+  template <class BedAt>
+  KOKKOS_FORCEINLINE_FUNCTION static Real roughness(Profile<Real> left, Profile<Real> right, const BedAt& bed) {
+    const Edge<Real> l = edge_of(left.centre, left.slopes, Real(1)), r = edge_of(right.centre, right.slopes, Real(-1));
+    const Real step = step_between(l, r, bed).across;
+    // A hollow is no deeper than the bed's rise, and traps nothing in water twice as deep.
+    return larger(roughness(l.water.h, r.water.h, step),
+                  fma(fabs(bed(1) - bed(0)), Real(2), -smaller(l.water.h, r.water.h)));
   }
 
-  /// The bed is taken to go on beyond the boundary, but water cannot fall through a wall there, so the wall bears the
-  /// slope's push. Only a sheet that climbs away from it must still feel that.
+  /// Where cell 1 is missing. The bed is taken to go on beyond the boundary, but water cannot fall through a wall
+  /// there, so the wall bears the slope's push. Only a sheet that climbs away from it must still feel that.
   template <class WaterAt, class BedAt>
-  KOKKOS_FORCEINLINE_FUNCTION static Real push_borne_by_wall(const WaterAt& water, const BedAt& bed) {
+  KOKKOS_FORCEINLINE_FUNCTION static Real push_borne_by_wall(const WaterAt& water, const BedAt& bed, Edge<Real> edge) {
     const bool climbs = water(0).normal < 0;
     if constexpr (order == 1) {
       const Real fall = larger(bed(-1) - bed(0), Real(0));
       return climbs ? Real(0) : push_of_slope<Real>(water(0).h, water(-1).h, {fall, fall});
     } else {
-      const Edge<Real> edge = at_boundary(water, bed);
       const Real on_sheet = climbs ? gravity<Real> * water(-1).h * fabs(edge.bed_rise) : Real(0);
       return 2 * larger(-edge.push - on_sheet, Real(0));
     }
   }
 
-  /// Release 0.1's name.
+  /// Release 0.1's way to the water at such a face, at one instant.
   template <class WaterAt, class BedAt>
   KOKKOS_FORCEINLINE_FUNCTION static Edge<Real> at_rim(const WaterAt& water, const BedAt& bed) {
-    return at_boundary(water, bed);
+    if constexpr (order == 1) {
+      return {water(0), 0, 0};
+    } else {
+      return edge_of(water(0), profile_now(0, water, bed).slopes, Real(1));
+    }
   }
 
  private:
+  /// What the slopes of two cells leave of the bed's rise between them.
+  template <class BedAt>
+  KOKKOS_FORCEINLINE_FUNCTION static BedRise<Real> step_between(Edge<Real> left, Edge<Real> right, const BedAt& bed) {
+    const BedRise<Real> rise = bed_rise(bed(-1), bed(0), bed(1), bed(2));
+    return {rise.across - (left.bed_rise - right.bed_rise), 0, rise.hollow};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Real roughness(Real h_left, Real h_right, Real rise) {
+    const Real lower = rise > 0 ? h_left : h_right;
+    return smaller(lower, fma(fabs(rise), 2 / unnoticed_step<Real>, -lower));
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION static FaceFlux<Real> solve(Water<Real> left, Water<Real> right, BedRise<Real> bed) {
     if constexpr (flux == Flux::hllc) {
       return flux_hllc(reconstruct<Real, ground>(left, right, bed));

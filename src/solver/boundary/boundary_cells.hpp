@@ -5,6 +5,7 @@
 #include "forcing.hpp"
 #include "freshet/input/boundary_ground.hpp"
 #include "freshet/numerics/flux_boundary.hpp"
+#include "step/cell_faces.hpp"
 #include "step/complete_cells.hpp"
 #include "transport/tracer_stage.hpp"
 
@@ -43,10 +44,12 @@ struct AdvanceBoundaryCells {
       const DeviceBoundaryCell place = cells(n);
       if (!stage.blocks.is_awake(place.j, place.i)) return Real(0);
       prefetch(smaller(n + 4, cells.extent_int(0) - 1));
-      const CellFaces<Real> fluxes{flux<west>(place), flux<east>(place), flux<south>(place), flux<north>(place)};
+      const FacesOfCell<Scheme> around(stage, place.j, place.i, stage.step());
+      const CellFaces<Real> fluxes{flux<west>(place, around), flux<east>(place, around), flux<south>(place, around),
+                                   flux<north>(place, around)};
       CellBatch<Real> cell(stage.layout, place.j, {place.i, 1});
       cell.set(0, stage.advanced(place.j, place.i, fluxes, stage.step()));
-      const Real fastest = complete_cells(stage, cell, true);
+      const Real fastest = complete_cells(stage, cell);
       if (tracers.count > 0) advect(place, layers_entering(fluxes, stage.step().dt_over_dx));
       return fastest;
     }));
@@ -79,32 +82,26 @@ struct AdvanceBoundaryCells {
   }
 
   template <Side side>
-  [[nodiscard]] KOKKOS_FUNCTION FaceFlux<Real> flux(const DeviceBoundaryCell& place) const {
-    constexpr Axis axis = side == west || side == east ? Axis::x : Axis::y;
-    constexpr bool forwards = side == east || side == north;
-    const Offset k = stage.layout.at(place.j, place.i);
+  [[nodiscard]] KOKKOS_FUNCTION FaceFlux<Real> flux(const DeviceBoundaryCell& place,
+                                                    const FacesOfCell<Scheme>& around) const {
     const int face = place.faces[int{side}];
-    if (face == beyond_is_cell)
-      return stage.template flux<Scheme>(forwards ? k : k - stage.stride(axis), axis, stage.step().grid_speed);
+    if (face == beyond_is_cell) return around.template flux<side>();
 
-    const Offset outwards = forwards ? stage.stride(axis) : -stage.stride(axis);
-    const auto water = [&](int n) {
-      return forwards ? stage.water(k + n * outwards, axis) : mirrored(stage.water(k + n * outwards, axis));
-    };
-    const auto bed = [&](int n) { return stage.bed(k + n * outwards); };
-    const Edge<Real> edge = Scheme::at_boundary(water, bed);
+    const auto water = [&](int n) { return around.template water_outwards<side>(n); };
+    const auto bed = [&](int n) { return around.template bed_outwards<side>(n); };
+    const Edge<Real> edge = around.template edge<side>();
     const BoundaryType type = face == beyond_is_wall ? BoundaryType::wall : settings(faces(face).boundary).type;
     FaceFlux<Real> result;
     if (type == BoundaryType::wall) {
       result = place.is_on_stairs ? flux_stair(edge.water, bed(-1) - bed(0)) : flux_wall(edge.water);
-      result.momentum_left += Scheme::push_borne_by_wall(water, bed);
+      result.momentum_left += Scheme::push_borne_by_wall(water, bed, edge);
     } else {
       result = flux_through(face, place, water(0), edge);
     }
     result.momentum_left += edge.push;
     if (Scheme::order == 1 && type == BoundaryType::discharge)
       result.momentum_left += push_at_inlet(water(-1), water(0), bed(0) - bed(-1));
-    return forwards ? result : mirrored(result);
+    return side == east || side == north ? result : mirrored(result);
   }
 
   /// Outwards through a face of one of the case's boundaries, and into its total.
@@ -112,8 +109,8 @@ struct AdvanceBoundaryCells {
                                                             Edge<Real> edge) const {
     FaceFlux<Real> result = prescribed(faces(face), place, edge);
     if (result.mass > 0) result = with_outflow_limited(result, cell, cell, stage.step().grid_speed);
-    const double layer = -static_cast<double>(result.mass) * stage.step().dt_over_dx / Scheme::order;
-    totals(face).record(layer, Scheme::order == 1 || !stage.is_last);
+    const double layer = -static_cast<double>(result.mass) * stage.step().dt_over_dx;
+    totals(face).record(layer);
     return result;
   }
 

@@ -16,10 +16,9 @@ struct FlowTotal {
   Flow last_step;
 
   /// A negative layer leaves the domain.
-  KOKKOS_FUNCTION void record(double layer, bool starts_step) {
-    if (starts_step) last_step = {};
+  KOKKOS_FUNCTION void record(double layer) {
+    last_step = {larger(layer, 0.0), larger(-layer, 0.0)};
     (layer > 0 ? in : out).add(fabs(layer));
-    (layer > 0 ? last_step.in : last_step.out) += fabs(layer);
   }
 };
 

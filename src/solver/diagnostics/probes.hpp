@@ -4,7 +4,7 @@
 #include "freshet/grid/exact_sum.hpp"
 #include "freshet/numerics/mixture.hpp"
 #include "state/subdomain_state.hpp"
-#include "step/stage.hpp"
+#include "step/cell_faces.hpp"
 
 namespace freshet::detail {
 
@@ -40,8 +40,8 @@ struct TracerSample {
 };
 
 struct ProbedFace {
-  Offset cell;
-  Axis axis;
+  int j, i;
+  bool is_east;  ///< of that cell; else north
 };
 
 template <class Real>
@@ -65,15 +65,18 @@ struct ReadGauges {
 template <class Scheme>
 struct ReadFaces {
   Stage<typename Scheme::Real> now, before;
-  typename Scheme::Real grid_speed;
+  StepSize<typename Scheme::Real> step;
   double overshoot;
   View1D<const ProbedFace> faces;
   View1D<double> discharges;
 
   KOKKOS_FUNCTION void operator()(Index n) const {
-    const ProbedFace face = faces(n);
-    discharges(n) = interpolated(now.template flux<Scheme>(face.cell, face.axis, grid_speed).mass,
-                                 before.template flux<Scheme>(face.cell, face.axis, grid_speed).mass, overshoot);
+    discharges(n) = interpolated(discharge(now, faces(n)), discharge(before, faces(n)), overshoot);
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION auto discharge(const Stage<typename Scheme::Real>& stage, ProbedFace face) const {
+    const FacesOfCell<Scheme> around(stage, face.j, face.i, step);
+    return face.is_east ? around.template flux<east>().mass : around.template flux<north>().mass;
   }
 };
 
@@ -92,8 +95,10 @@ class Probes {
     concentrations_ = {"freshet::solver::gauge_readings", flood_.tracers.empty() ? 0 : cells.size()};
     std::vector<ProbedFace> faces;
     for (const auto& line : lines_) {
-      for (const LineFace& face : line)
-        faces.push_back({static_cast<Offset>(subdomain.at(face.cell)), face.side == east ? Axis::x : Axis::y});
+      for (const LineFace& face : line) {
+        faces.push_back({static_cast<int>(face.cell.j - subdomain.box.first_row),
+                         static_cast<int>(face.cell.i - subdomain.box.first_column), face.side == east});
+      }
     }
     faces_ = to_device("freshet::solver::line_faces", faces);
     unit_discharges_ = {"freshet::solver::line_discharges", faces.size()};
@@ -133,12 +138,11 @@ class Probes {
   }
 
   /// Collective. `now` and `before` read from the two states.
-  [[nodiscard]] std::vector<double> line_discharges(const Stage<Real>& now, const Stage<Real>& before, Real grid_speed,
-                                                    double overshoot) const {
+  [[nodiscard]] std::vector<double> line_discharges(const Stage<Real>& now, const Stage<Real>& before,
+                                                    StepSize<Real> step, double overshoot) const {
     with_scheme<Real>(flood_.scheme.flux, flood_.scheme.order, [&](auto scheme) {
-      Kokkos::parallel_for(
-          "freshet::solver::lines", FlatRange(0, faces_.extent_int(0)),
-          ReadFaces<decltype(scheme)>{now, before, grid_speed, overshoot, faces_, unit_discharges_.device});
+      Kokkos::parallel_for("freshet::solver::lines", FlatRange(0, faces_.extent_int(0)),
+                           ReadFaces<decltype(scheme)>{now, before, step, overshoot, faces_, unit_discharges_.device});
     });
     unit_discharges_.fetch();
     std::vector<ExactSum> sums(lines_.size());

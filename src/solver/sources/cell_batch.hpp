@@ -39,7 +39,4 @@ class CellBatch {
   PerLane<Real> h_, hu_, hv_;
 };
 
-/// When a source term acts: as part of each stage, or once, on the result of the whole step.
-enum class Acts { in_each_stage, after_step };
-
 }  // namespace freshet::detail

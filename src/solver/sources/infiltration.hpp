@@ -8,7 +8,6 @@ namespace freshet::detail {
 
 template <class Real>
 struct SoilInfiltration {
-  static constexpr Acts acts = Acts::after_step;
   static Cost cost(const Case& flood) {
     if (!flood.infiltration) return {};
     const SoilModel model = flood.infiltration->model;

@@ -29,7 +29,7 @@ struct ApplyPointSources {
       for (int inflow = first_inflow(n); inflow < first_inflow(n + 1); ++inflow) {
         const double wanted = layers(owners(inflow));
         const auto layer = static_cast<Real>(wanted);
-        totals(inflow).record(larger<double>(wanted, -cell.h), true);
+        totals(inflow).record(larger<double>(wanted, -cell.h));
         const Real depth_before = cell.h;
         cell = layer < 0 ? drained(cell, -layer) : Conserved<Real>{cell.h + layer, cell.hu, cell.hv};
         for (int tracer = 0; tracer < tracers.count; ++tracer) {
@@ -85,7 +85,7 @@ class PointSources {
   }
 
   [[nodiscard]] const SourceTables& tables() const { return tables_; }
-  /// Changes the result of the step's last stage.
+  /// Changes the stage's result.
   void apply(const Stage<Real>& stage, const TracerStage<Real>& tracers) {
     if (cells_.size() == 0) return;
     kernel_->launch(

@@ -28,7 +28,7 @@ RainRates spread_rain(const View1D<Real>& rain, const View1D<const int>& patches
 template <class Real>
 class Rainfall {
  public:
-  explicit Rainfall(const SubdomainState<Real>& state) : state_(state), timer_(state.timers["freshet::solver::rain"]) {
+  explicit Rainfall(SubdomainState<Real>& state) : state_(state), timer_(state.timers["freshet::solver::rain"]) {
     start_interval(0, 0);
   }
 
@@ -49,6 +49,7 @@ class Rainfall {
       std::copy(of_patches.begin(), of_patches.end(), patch_rates_.host.data());
       patch_rates_.send();
       rates = spread_rain(rain, patches, patch_rates_.device, state_.subdomain);
+      state_.share_for_half_step(state_.fields.rain);
     }
     start_ = time;
     end_ = state_.rain_reader->next_break(time);
@@ -65,7 +66,7 @@ class Rainfall {
   [[nodiscard]] double heaviest() const { return heaviest_; }
 
  private:
-  const SubdomainState<Real>& state_;
+  SubdomainState<Real>& state_;
   Mirrored<double> patch_rates_;
   Timer& timer_;
   double start_ = 0;

@@ -11,15 +11,15 @@ namespace freshet::detail {
 /// Does to each term what is done to it.
 template <class... Terms>
 struct TermList : Terms... {
-  static Cost cost(const Case& flood, Acts now) { return ((Terms::acts == now ? Terms::cost(flood) : Cost{}) + ...); }
+  static Cost cost(const Case& flood) { return (Terms::cost(flood) + ...); }
   void declare(const Case& flood, FieldRegistry& fields) { (Terms::declare(flood, fields), ...); }
   /// On one thread, once the step's two ends are known.
   KOKKOS_FUNCTION void begin_step(double from, double to) const {
     ((Terms::is_on ? Terms::begin_step(from, to) : void()), ...);
   }
-  template <Acts now, class Real>
+  template <class Real>
   KOKKOS_FORCEINLINE_FUNCTION void apply(CellBatch<Real>& cells, const StepSize<Real>& step) const {
-    ((Terms::acts == now && Terms::is_on ? Terms::apply(cells, step) : void()), ...);
+    ((Terms::is_on ? Terms::apply(cells, step) : void()), ...);
   }
 };
 

@@ -55,18 +55,13 @@ std::uint64_t hash_of(const Band& band, const Case& flood) {
 
 template <class Real>
 Fields<Real>::Fields(const Case& flood, const Layout& layout) : registry(layout) {
-  const auto stages = [&](View1D<Real>& present, View1D<Real>& previous, View1D<Real>& first_stage) {
-    return flood.scheme.order == 2 ? std::vector{&present, &previous, &first_stage} : std::vector{&present, &previous};
-  };
   registry.add<Real>(
       {"bed", Role::input, {&bed}, std::numeric_limits<Real>::quiet_NaN(), [](const Band& band, int /*component*/) {
          return band.bed;
        }});
-  registry.add<Real>({"depth", Role::prognostic, stages(now.h, before.h, between.h), 0, depths});
-  registry.add<Real>(
-      {"discharge_x", Role::prognostic, stages(now.hu, before.hu, between.hu), 0, discharges<&Band::velocity_x>});
-  registry.add<Real>(
-      {"discharge_y", Role::prognostic, stages(now.hv, before.hv, between.hv), 0, discharges<&Band::velocity_y>});
+  registry.add<Real>({"depth", Role::prognostic, {&now.h, &before.h}, 0, depths});
+  registry.add<Real>({"discharge_x", Role::prognostic, {&now.hu, &before.hu}, 0, discharges<&Band::velocity_x>});
+  registry.add<Real>({"discharge_y", Role::prognostic, {&now.hv, &before.hv}, 0, discharges<&Band::velocity_y>});
   if (const auto& friction = flood.friction) {
     resistance = resistance_of(friction->law);
     registry.add_parameter("drag", drag, friction->coefficient, std::bind_front(drag_of, friction->law));
@@ -85,10 +80,9 @@ Fields<Real>::Fields(const Case& flood, const Layout& layout) : registry(layout)
 
   if (flood.tracers.empty()) return;
   const Concentrations<Real> empty{{}, layout.size()};
-  tracers = {static_cast<int>(flood.tracers.size()), empty, empty, empty, empty};
-  Field<Real> field{
-      "tracer", Role::prognostic,     stages(tracers.now.values, tracers.before.values, tracers.between.values),
-      0,        concentrations<Real>, {}};
+  tracers = {static_cast<int>(flood.tracers.size()), empty, empty, empty};
+  Field<Real> field{"tracer", Role::prognostic,     {&tracers.now.values, &tracers.before.values},
+                    0,        concentrations<Real>, {}};
   for (const Tracer& tracer : flood.tracers) field.components.push_back("_" + tracer.name);
   if (flood.largest_diffusion() > 0) field.views.push_back(&tracers.diffused.values);
   registry.add(std::move(field));

@@ -34,7 +34,7 @@ struct Concentrations {
 template <class Real>
 struct TracerFields {
   int count = 0;
-  Concentrations<Real> now, before, between;
+  Concentrations<Real> now, before;
   Concentrations<Real> diffused;  ///< `before`, after a step's diffusion
 };
 
@@ -47,7 +47,6 @@ struct Fields {
 
   View1D<Real> bed;
   State<Real> now, before;
-  State<Real> between;  ///< the first stage of a second-order step
   Resistance resistance = Resistance::none;
   Parameter<Real> drag;
   Parameter<Real> rain;  ///< in m/s

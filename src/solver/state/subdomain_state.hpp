@@ -16,8 +16,9 @@ struct SubdomainState {
       : flood(flood), subdomain(subdomain), timers(timers), fields(flood, subdomain.layout) {
     subdomain.world.together([&] { rain_reader = data.open_rain(subdomain.box); });
     fields.load(flood, subdomain, data, *rain_reader);
-    Timers untimed(TimerMode::phases);
-    HaloExchange<Real, 1>(subdomain, Layout::halo, flood.parallel.halo, flood.tuning, untimed).exchange({{fields.bed}});
+    HaloExchange<Real, 1>(subdomain, Layout::halo, flood.parallel.halo, flood.tuning, untimed_, corners())
+        .exchange({{fields.bed}});
+    share_for_half_step(fields.drag);
 
     host_bed = on_host(fields.bed);
     lists =
@@ -25,6 +26,15 @@ struct SubdomainState {
     std::vector<Index> counts = count_cell_lists(flood, lists);
     subdomain.world.sum(counts);
     subdomain.world.together([&] { require_cells(flood, counts); });
+  }
+
+  [[nodiscard]] Corners corners() const { return flood.scheme.order == 2 ? Corners::filled : Corners::left_out; }
+
+  /// Collective. At order 2 a rank also takes the half step of the cells around its own, with their rain and friction.
+  void share_for_half_step(const Parameter<Real>& parameter) {
+    if (flood.scheme.order == 1 || parameter.pitch == 0) return;
+    if (!parameter_halo_) parameter_halo_.emplace(subdomain, 1, flood.parallel.halo, flood.tuning, untimed_);
+    parameter_halo_->exchange({{parameter.values}});
   }
 
   /// From now on it is tuned and reported with the others.
@@ -42,6 +52,10 @@ struct SubdomainState {
   // Only while the parts are being made.
   CellLists lists;
   decltype(on_host(fields.bed)) host_bed;
+
+ private:
+  Timers untimed_{TimerMode::phases};
+  std::optional<HaloExchange<Real, 1>> parameter_halo_;
 };
 
 }  // namespace freshet::detail

@@ -1,5 +1,6 @@
 // The simplest variant: one pass, with no scratch and no barrier. Each cell solves its own four faces, so every face is
 // solved twice.
+#include "cell_faces.hpp"
 #include "complete_cells.hpp"
 #include "costs.hpp"
 #include "stepper.hpp"
@@ -18,8 +19,8 @@ struct StepCells {
       const StepSize<Real> step = stage.step();
       CellBatch<Real> cells(stage.layout, j, batch);
       cells.set_each([&](int n) FRESHET_INLINE {
-        const CellFaces<Real> faces = stage.template faces_of<Scheme>(cells.first + n, step.grid_speed);
-        return stage.advanced_if_inner(j, batch.first + n, faces, step);
+        const int i = batch.first + n;
+        return stage.advanced_if_inner(j, i, FacesOfCell<Scheme>(stage, j, i, step).all(), step);
       });
       return complete_cells(stage, cells);
     });

@@ -35,26 +35,14 @@ KOKKOS_INLINE_FUNCTION Real slow_and_store(Resistance resistance, const Stage<Re
   return slow_and_store<Resistance::none>(stage, cells, per_depth);
 }
 
-/// Stores the cells, and returns their fastest wave. Boundary cells stay empty, unless these are they.
+/// Stores the cells, and returns their fastest wave.
 template <class Real>
-KOKKOS_INLINE_FUNCTION Real complete_cells(const Stage<Real>& stage, CellBatch<Real>& cells, bool on_boundary = false) {
+KOKKOS_INLINE_FUNCTION Real complete_cells(const Stage<Real>& stage, CellBatch<Real>& cells) {
   PerLane<Real> per_depth;
   const Offset first = cells.first;
-  stage.source_terms.template apply<Acts::in_each_stage>(cells, stage.step());
-  Resistance resistance = stage.resistance;
-  if (stage.start.h.data() != nullptr) {  // Heun's average
-    slow_and_store(resistance, stage, cells, per_depth);
-    resistance = Resistance::none;
-    const Real least_weight = on_boundary ? Real(0.5) : Real(0);
-    cells.set_each([&](int n) FRESHET_INLINE {
-      const Conserved<Real> start = stage.start.at(first + n), end = cells.at(n);
-      const Real weight = stage.is_inner(first + n) ? Real(0.5) : least_weight;
-      return Conserved<Real>{weight * (start.h + end.h), weight * (start.hu + end.hu), weight * (start.hv + end.hv)};
-    });
-  }
-  if (stage.is_last) stage.source_terms.template apply<Acts::after_step>(cells, stage.step());
-  const Real fastest = slow_and_store(resistance, stage, cells, per_depth);
-  if (stage.is_last && stage.maxima.are_kept()) {
+  stage.source_terms.apply(cells, stage.step());
+  const Real fastest = slow_and_store(stage.resistance, stage, cells, per_depth);
+  if (stage.maxima.are_kept()) {
     const Real time = stage.step().end_time;
     cells.batch.each([&](int n) FRESHET_INLINE {
       stage.maxima.record(first + n, cells.at(n), {0, 0, per_depth[n]}, time);

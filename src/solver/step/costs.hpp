@@ -1,4 +1,4 @@
-// The bytes and flops that the step's parts declare, for each cell and stage. docs/tuning.md has the rules.
+// The bytes and flops that the step's parts declare, for each cell and step. docs/tuning.md has the rules.
 #pragma once
 
 #include "freshet/input/case.hpp"
@@ -15,25 +15,21 @@ struct Costs {
     // tests/benchmarks/count_costs.py checks the totals.
     switch (flood.scheme.flux) {
       case Flux::hllc:
-        std::tie(face.flops, gentle_face.flops) = order == 1 ? std::pair(60, 46) : std::pair(196, 145);
+        std::tie(face.flops, gentle_face.flops) = order == 1 ? std::pair(60, 46) : std::pair(97, 80);
         break;
       case Flux::roe:
-        std::tie(face.flops, gentle_face.flops) = order == 1 ? std::pair(146, 132) : std::pair(249, 200);
+        std::tie(face.flops, gentle_face.flops) = order == 1 ? std::pair(146, 132) : std::pair(151, 134);
         break;
     }
     if (!flood.rain.is_uniform()) update = update + arrays(1);
 
-    const Cost frictionless = inverse_depth + Cost{0, 2};
-    sources = frictionless;
-    if (flood.friction) sources = sources + Cost{0, 13} + array_if_varying(flood.friction->coefficient);
-    sources = sources + SourceTerms<double>::cost(flood, Acts::in_each_stage);
+    if (order == 2) std::tie(profiles.flops, gentle_profiles.flops) = std::pair(184, 145);
 
-    Cost last_stage = SourceTerms<double>::cost(flood, Acts::after_step);
-    if (order == 2) last_stage = last_stage + arrays(3) + Cost{0, 10} + frictionless;
+    sources = inverse_depth + Cost{0, 2} + SourceTerms<double>::cost(flood);
+    if (flood.friction) sources = sources + Cost{0, 13} + array_if_varying(flood.friction->coefficient);
     for_each_parameter(
-        flood, [&](const FieldSource& field, Range /*allowed*/) { last_stage = last_stage + array_if_varying(field); });
-    if (flood.output.needs_maxima()) last_stage = last_stage + arrays(6) + Cost{0, 5};
-    sources = sources + last_stage * (1.0 / order);
+        flood, [&](const FieldSource& field, Range /*allowed*/) { sources = sources + array_if_varying(field); });
+    if (flood.output.needs_maxima()) sources = sources + arrays(6) + Cost{0, 5};
 
     // About half of a face's work goes into its mass.
     const auto tracers = static_cast<double>(flood.tracers.size());
@@ -47,14 +43,19 @@ struct Costs {
   [[nodiscard]] Cost one_pass() const { return arrays(7) + update + sources + wave_speed; }
 
   /// A face, with the water that it reads.
-  [[nodiscard]] Cost lone_face() const { return face + water * (2 * order); }
+  [[nodiscard]] Cost lone_face() const { return face + profiles * 2 + water * (order == 1 ? 2 : 8); }
   /// A cell's four faces, likewise.
-  [[nodiscard]] Cost own_faces() const { return face * 4 + water * (1 + 4 * order); }
+  [[nodiscard]] Cost own_faces() const { return face * 4 + profiles * 5 + water * (order == 1 ? 5 : 13); }
+  /// A cell's share, if nothing is worked out twice.
+  [[nodiscard]] Cost shared_faces(bool is_gentle) const {
+    return water + (is_gentle ? gentle_profiles + gentle_face * 2 : profiles + face * 2);
+  }
 
   int bytes_per_value;
   int order;
   Cost water{0, 5};  ///< velocities and celerity
   Cost face, gentle_face;
+  Cost profiles, gentle_profiles;  ///< slopes and the half step
   Cost update{0, 21};
   Cost inverse_depth{0, 29};
   Cost sources;  ///< all of `complete_cells` but the wave speed

@@ -9,7 +9,7 @@ struct ScanBlocks {
   static constexpr int reach = DryLand<Real>::reach;
 
   Layout layout;
-  Kokkos::Array<View1D<const Real>, 3> depths;
+  Kokkos::Array<View1D<const Real>, 2> depths;
   Parameter<Real> rain;
   View1D<const double> infiltrated, infiltrated_before;
   View1D<const BlockKind> kinds;
@@ -59,16 +59,14 @@ struct ScanBlocks {
     return found;
   }
 
-  /// In any copy of the state, as a sleeping block's are no longer written.
+  /// In either copy of the state, as a sleeping block's are no longer written.
   [[nodiscard]] KOKKOS_FUNCTION bool holds_water(const Team& team, const Tile& cells) const {
     return team.max_over_batches<Real>(cells, [&](int row, Batch batch) FRESHET_INLINE {
       const Index k = layout.at(row, batch.first);
       const Real* now = &depths[0](k);
       const Real* before = &depths[1](k);
-      const Real* between = &depths[2](k);
       const Real* rate = rain.from(row, batch.first);
-      const Real water =
-          batch.max<Real>([&](int n) FRESHET_INLINE { return (now[n] + before[n]) + (between[n] + rate[n]); });
+      const Real water = batch.max<Real>([&](int n) FRESHET_INLINE { return (now[n] + before[n]) + rate[n]; });
       if (infiltrated.data() == nullptr) return water;
       const double* in_soil = &infiltrated(k);
       const double* in_soil_before = &infiltrated_before(k);
@@ -158,15 +156,14 @@ void DryLand<Real>::keep_watch_around(const Box& cells, std::vector<BlockKind>& 
 
 template <class Real>
 void DryLand<Real>::before_step() {
-  if (stages_left_ < flood_.scheme.order && flood_.tuning.skip_dry) scan(false);
-  stages_left_ = std::max(stages_left_ - flood_.scheme.order, 0);
+  if (steps_left_ == 0 && flood_.tuning.skip_dry) scan(false);
+  steps_left_ = std::max(steps_left_ - 1, 0);
 }
 
 template <class Real>
 void DryLand<Real>::scan(bool everywhere) {
-  const View1D<Real>& between = flood_.scheme.order == 2 ? fields_.between.h : fields_.now.h;
   kernel_.launch(ScanBlocks<Real>{subdomain_.layout,
-                                  {{fields_.now.h, fields_.before.h, between}},
+                                  {{fields_.now.h, fields_.before.h}},
                                   fields_.rain,
                                   fields_.source_terms.infiltrated,
                                   fields_.source_terms.infiltrated_before,
@@ -177,7 +174,7 @@ void DryLand<Real>::scan(bool everywhere) {
                                   everywhere,
                                   flood_.tuning.skip_dry});
   std::swap(blocks_.states, spare_states_);
-  stages_left_ = reach;
+  steps_left_ = reach;
 }
 
 template <class Real>

@@ -8,8 +8,8 @@ namespace freshet::detail {
 
 enum class BlockKind : std::uint8_t { inactive, ordinary, on_watch };
 
-/// Water moves by at most one cell in a stage. So a block with none within `reach` cells can sleep for that many
-/// stages, and the step's own kernels need not look for water at all.
+/// Water moves by at most one cell in a step. So a block with none within `reach` cells can sleep for that many
+/// steps, and the step's own kernels need not look for water at all.
 template <class Real>
 class DryLand {
  public:
@@ -39,7 +39,7 @@ class DryLand {
   View1D<const BlockKind> kinds_;
   std::vector<std::uint16_t> active_cells_;  // in each block
   Kernel& kernel_;
-  int stages_left_ = 0;
+  int steps_left_ = 0;
 };
 
 }  // namespace freshet::detail

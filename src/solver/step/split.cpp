@@ -1,4 +1,5 @@
 // The plain variant, with SERGHEI's separate passes: x fluxes, y fluxes, update, sources and time step.
+#include "cell_faces.hpp"
 #include "complete_cells.hpp"
 #include "costs.hpp"
 #include "stepper.hpp"
@@ -21,7 +22,7 @@ struct FaceArrays {
   }
 };
 
-template <class Scheme, Axis axis>
+template <class Scheme, Side side>
 struct SolveFaces {
   using Real = typename Scheme::Real;
   static constexpr int teams_per_multiprocessor = teams_that_fit<Scheme>;
@@ -30,10 +31,10 @@ struct SolveFaces {
   FaceArrays<Real> faces;
 
   KOKKOS_FUNCTION void operator()(const Team& team, const Tile& tile) const {
-    const Real grid_speed = stage.step().grid_speed;
+    const StepSize<Real> step = stage.step();
     for_each_awake_cell(stage, team, tile, [&](int j, int i) FRESHET_INLINE {
       const Offset k = stage.layout.at(j, i);
-      const FaceFlux<Real> flux = stage.template flux<Scheme>(k - stage.stride(axis), axis, grid_speed);
+      const FaceFlux<Real> flux = FacesOfCell<Scheme>(stage, j, i, step).template flux<side>();
       faces.mass(k) = flux.mass;
       faces.momentum_left(k) = flux.momentum_left;
       faces.momentum_right(k) = flux.momentum_right;
@@ -104,12 +105,12 @@ struct SplitStepper final : Stepper<Real> {
 
   void advance(const Stage<Real>& stage) override {
     with_scheme<Real>(scheme.flux, scheme.order, [&](auto faces) {
-      flux_x.launch(SolveFaces<decltype(faces), Axis::x>{stage, west});
-      flux_y.launch(SolveFaces<decltype(faces), Axis::y>{stage, south});
+      flux_x.launch(SolveFaces<decltype(faces), Side::west>{stage, west});
+      flux_y.launch(SolveFaces<decltype(faces), Side::south>{stage, south});
     });
     update.launch(ApplyFluxes<Real>{stage, west, south});
     sources.launch(ApplySources<Real>{stage});
-    if (stage.is_last) time_step.launch(FindFastestWave<Real>{stage});
+    time_step.launch(FindFastestWave<Real>{stage});
   }
 
   /// Over the region, and `more` cells to its north and east.

@@ -1,4 +1,4 @@
-// One pass over the grid, from one state to the next. A first-order step has one stage, and a second-order step two.
+// One pass over the grid, from one state to the next. At either order, a step has just one.
 #pragma once
 
 #include "blocks.hpp"
@@ -9,16 +9,12 @@
 
 namespace freshet::detail {
 
-enum class Axis { x, y };
-
 /// Everything that a kernel of the step reads and writes.
 template <class Real>
 struct Stage {
   Layout layout;
   View1D<const Real> bed;
   State<Real> from, to;
-  State<Real> start = {};  ///< if not empty, the result is averaged with this, as in Heun's method
-  bool is_last = true;
 
   Resistance resistance = Resistance::none;
   Parameter<Real> drag, rain;
@@ -49,26 +45,12 @@ struct Stage {
     return !is_wall(((bed(k - 1) + bed(k + 1)) + (bed(k - layout.pitch) + bed(k + layout.pitch))) + bed(k));
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Offset stride(Axis axis) const {
-    return axis == Axis::x ? 1 : layout.pitch;
-  }
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Water<Real> water(Offset k, Axis axis) const {
-    const Water<Real> facing_east = water_of(from.at(k));
-    return axis == Axis::x ? facing_east : turned(facing_east);
-  }
-
-  /// Through the east or north face of cell k.
-  template <class Scheme>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux(Offset k, Axis axis, Real grid_speed) const {
-    return Scheme::between_cells([&](int n) FRESHET_INLINE { return water(k + n * stride(axis), axis); },
-                                 [&](int n) FRESHET_INLINE { return bed(k + n * stride(axis)); }, grid_speed);
-  }
-
-  template <class Scheme>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION CellFaces<Real> faces_of(Offset k, Real grid_speed) const {
-    return {flux<Scheme>(k - 1, Axis::x, grid_speed), flux<Scheme>(k, Axis::x, grid_speed),
-            flux<Scheme>(k - layout.pitch, Axis::y, grid_speed), flux<Scheme>(k, Axis::y, grid_speed)};
+  /// For the half step of order 2. Gives a function of n and the depth, for the cell n to the east of (j, i).
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION auto forces_in_row(int j, int i, StepSize<Real> step) const {
+    return [rates = rain.from(j, i), drags = drag.from(j, i), wind = source_terms.push_of_wind(), law = resistance,
+            dt = step.dt](int n, Real h) FRESHET_INLINE {
+      return Forces<Real>{wind.added_to({rates[n] * dt, 0, 0}, h), law, drags[n] * dt};
+    };
   }
 
   /// The cell after the fluxes and the rain.
@@ -87,7 +69,7 @@ struct Stage {
 
   /// One atomic operation for each team makes a reduction kernel unnecessary.
   KOKKOS_FUNCTION void report(const Team& team, Real speed) const {
-    if (is_last) team.once([&] { Kokkos::atomic_fetch_max(&clock(0).fastest_wave, static_cast<double>(speed)); });
+    team.once([&] { Kokkos::atomic_fetch_max(&clock(0).fastest_wave, static_cast<double>(speed)); });
   }
 };
 

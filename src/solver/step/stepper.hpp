@@ -28,6 +28,8 @@ struct Stepper {
 template <class Real>
 std::unique_ptr<Stepper<Real>> make_march(const StepperSetting& setting, const Box& region);
 template <class Real>
+std::unique_ptr<Stepper<Real>> make_march_order_2(const StepperSetting& setting, const Box& region);
+template <class Real>
 std::unique_ptr<Stepper<Real>> make_cell(const StepperSetting& setting, const std::string& name,
                                          const std::vector<Box>& region);
 template <class Real>

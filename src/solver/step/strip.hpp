@@ -8,55 +8,24 @@
 
 namespace freshet::detail {
 
-template <class Real, int margin>
-class Strip {
-  static constexpr bool is_lean = !device_is_host;
-  static constexpr int values_of_water = is_lean ? 3 : 4;
-  static constexpr int rows_of_water = is_lean ? 2 * margin - 1 : 2 * margin;
-  enum Face { west = 0, south = 4, values_of_faces = is_lean ? 7 : 12 };
+inline constexpr bool scratch_is_scarce = !device_is_host;
 
-  using WaterMemory = Scratch<Real, values_of_water * rows_of_water>;
-  using FaceMemory = Scratch<Real, values_of_faces>;
+/// The faces around one row of cells. Pass a strip by value, or loops that use it will not vectorise.
+template <class Real, int margin_>
+class StripOfFaces {
+  enum Face { west = 0, south = 4, values_of_faces = scratch_is_scarce ? 7 : 12 };
 
  public:
-  static constexpr std::size_t bytes_per_column = WaterMemory::bytes_per_column + FaceMemory::bytes_per_column;
-
-  /// `north` is the lane's own. Pass a strip by value, or loops that use it will not vectorise.
-  KOKKOS_FUNCTION Strip(const Stage<Real>& stage, const Tile& tile, void* memory, FaceFlux<Real>& north)
-      : water_(memory, margin),
-        faces_(WaterMemory::after(memory, tile.columns + 2 * margin), margin),
-        north_(north),
-        stage_(stage),
-        first_column_(tile.first_column - margin) {}
+  static constexpr int margin = margin_;
 
   /// Where row j of the strip starts in a field.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Offset start_of(int j) const { return stage_.layout.at(j, first_column_); }
-
-  /// Gives a function that takes column c of row j into the strip, in place of an old row, and returns its water.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION auto loader(int j) const {
-    const Real* h = &stage_.from.h(start_of(j));
-    const Real* hu = &stage_.from.hu(start_of(j));
-    const Real* hv = &stage_.from.hv(start_of(j));
-    return [=, memory = water_, row = water_row(j)](int c) FRESHET_INLINE {
-      const Water<Real> water = water_of<Real>({h[c], hu[c], hv[c]});
-      memory(row, c) = water.celerity;
-      memory(row + 1, c) = water.normal;
-      memory(row + 2, c) = water.tangential;
-      if (!is_lean) memory(row + 3, c) = water.h;
-      return water;
-    };
-  }
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Water<Real> water(int j, int c) const {
-    const int row = water_row(j);
-    const Real h = is_lean ? flowing_depth(stage_.from.h(start_of(j) + c)) : water_(row + 3, c);
-    return {h, water_(row, c), water_(row + 1, c), water_(row + 2, c)};
-  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int column_in_grid(int c) const { return first_column_ + c; }
 
   KOKKOS_FORCEINLINE_FUNCTION void set_west_face(int c, FaceFlux<Real> flux) const { put(west, c, flux); }
 
   KOKKOS_FORCEINLINE_FUNCTION void set_north_face(int j, int c, FaceFlux<Real> flux) const {
-    if constexpr (is_lean) {
+    if constexpr (scratch_is_scarce) {
       north_ = flux;
     } else {
       put(south_row(j + 1), c, flux);
@@ -65,20 +34,28 @@ class Strip {
 
   /// The north face becomes the next row's south face.
   KOKKOS_FORCEINLINE_FUNCTION void leave_row(int c) const {
-    if constexpr (is_lean) put(south, c, north_);
+    if constexpr (scratch_is_scarce) put(south, c, north_);
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION CellFaces<Real> faces(int j, int c) const {
-    return {get(west, c), get(west, c + 1), get(south_row(j), c), is_lean ? north_ : get(south_row(j + 1), c)};
+    return {get(west, c), get(west, c + 1), get(south_row(j), c),
+            scratch_is_scarce ? north_ : get(south_row(j + 1), c)};
   }
 
+ protected:
+  using FaceMemory = Scratch<Real, values_of_faces>;
+
+  /// `north` is the lane's own.
+  KOKKOS_FUNCTION StripOfFaces(const Stage<Real>& stage, const Tile& tile, void* memory, FaceFlux<Real>& north)
+      : stage_(stage), faces_(memory, margin), north_(north), first_column_(tile.first_column - margin) {}
+
+  const Stage<Real>& stage_;
+
  private:
-  // Rows of the grid take turns in the few rows of scratch.
-  KOKKOS_FORCEINLINE_FUNCTION static int water_row(int j) { return values_of_water * ((j + margin) % rows_of_water); }
-  KOKKOS_FORCEINLINE_FUNCTION static int south_row(int j) { return is_lean ? south : south + 4 * (j & 1); }
+  KOKKOS_FORCEINLINE_FUNCTION static int south_row(int j) { return scratch_is_scarce ? south : south + 4 * (j & 1); }
 
   /// A cell has no use for the momentum on the far side of its south face.
-  KOKKOS_FORCEINLINE_FUNCTION static bool keeps_left(int row) { return !is_lean || row == west; }
+  KOKKOS_FORCEINLINE_FUNCTION static bool keeps_left(int row) { return !scratch_is_scarce || row == west; }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> get(int row, int c) const {
     return {faces_(row, c), keeps_left(row) ? faces_(row + 3, c) : Real(0), faces_(row + 1, c), faces_(row + 2, c)};
@@ -91,14 +68,51 @@ class Strip {
     if (keeps_left(row)) faces_(row + 3, c) = flux.momentum_left;
   }
 
-  WaterMemory water_;
   FaceMemory faces_;
   FaceFlux<Real>& north_;
-  const Stage<Real>& stage_;
   int first_column_;
 };
 
-static_assert(device_is_host || Strip<double, 1>::bytes_per_column <= 80,
+/// At order 1: also the water on both sides of the north faces.
+template <class Real>
+class Strip : public StripOfFaces<Real, 1> {
+  using Faces = StripOfFaces<Real, 1>;
+  using WaterMemory = Scratch<Real, scratch_is_scarce ? 3 : 8>;
+
+ public:
+  static constexpr std::size_t bytes_per_column = WaterMemory::bytes_per_column + Faces::FaceMemory::bytes_per_column;
+
+  KOKKOS_FUNCTION Strip(const Stage<Real>& stage, const Tile& tile, void* memory, FaceFlux<Real>& north)
+      : Faces(stage, tile, WaterMemory::after(memory, tile.columns + 2), north), water_(memory, 1) {}
+
+  /// Gives a function that takes column c of row j into the strip, in place of an old row, and returns its water.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION auto loader(int j) const {
+    const State<Real>& from = this->stage_.from;
+    const Real *h = &from.h(this->start_of(j)), *hu = &from.hu(this->start_of(j)), *hv = &from.hv(this->start_of(j));
+    return [=, memory = water_, row = water_row(j)](int c) FRESHET_INLINE {
+      const Water<Real> water = water_of<Real>({h[c], hu[c], hv[c]});
+      memory(row, c) = water.celerity;
+      memory(row + 1, c) = water.normal;
+      memory(row + 2, c) = water.tangential;
+      if (!scratch_is_scarce) memory(row + 3, c) = water.h;
+      return water;
+    };
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Water<Real> water(int j, int c) const {
+    const int row = water_row(j);
+    const Real h = scratch_is_scarce ? flowing_depth(this->stage_.from.h(this->start_of(j) + c)) : water_(row + 3, c);
+    return {h, water_(row, c), water_(row + 1, c), water_(row + 2, c)};
+  }
+
+ private:
+  /// Rows of the grid take turns in the few rows of scratch.
+  KOKKOS_FORCEINLINE_FUNCTION static int water_row(int j) { return scratch_is_scarce ? 0 : 4 * (j & 1); }
+
+  WaterMemory water_;
+};
+
+static_assert(device_is_host || Strip<double>::bytes_per_column <= 80,
               "an MI250X has 64 KiB of scratch for the 768 lanes that give each SIMD three waves");
 
 }  // namespace freshet::detail

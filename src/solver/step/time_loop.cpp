@@ -15,29 +15,20 @@ void take_step(SubdomainSolver<Real>& local, const StepLimits& limits) {
   local.time_step.choose(limits);  // by the CFL condition, from the fastest wave of the step before
   fields.registry.swap_now_and_before();
 
-  // Forward Euler has one stage. Heun's method has two, and averages the second with the start of the step.
-  const int stages = local.flood.scheme.order;
-  for (int n = 1; n <= stages; ++n) {
-    Stage<Real> stage = local.stage(n == 1 ? fields.before : fields.between, n == stages ? fields.now : fields.between);
-    stage.is_last = n == stages;
-    if (n > 1) stage.start = fields.before;
+  // Fluxes, update and source terms, in march.cpp, cell.cpp or split.cpp. Only the border waits for the halo.
+  const Stage<Real> stage = local.stage(fields.before, fields.now);
+  if (local.regions.border.empty()) local.halo.finish();
+  local.interior->advance(stage);
+  local.halo.finish();
+  local.border->advance(stage);
 
-    // Fluxes, update and source terms, in march.cpp, cell.cpp or split.cpp. Only the border waits for the halo.
-    if (local.regions.border.empty()) local.halo.finish();
-    local.interior->advance(stage);
-    local.halo.finish();
-    local.border->advance(stage);
+  const TracerStage<Real> tracers = local.tracers ? local.tracers->advance(stage) : TracerStage<Real>{};
+  local.boundaries.advance(stage, tracers);
+  local.point_sources.apply(stage, tracers);
+  local.boundaries.weigh_inlets(stage);
 
-    const TracerStage<Real> tracers = local.tracers ? local.tracers->advance(stage) : TracerStage<Real>{};
-    local.boundaries.advance(stage, tracers);
-    if (stage.is_last) {
-      local.point_sources.apply(stage, tracers);
-      local.boundaries.weigh_inlets(stage);
-    }
-
-    if (local.tracers) local.tracers->fill_halos(tracers.to);
-    local.halo.start({{stage.to.h, stage.to.hu, stage.to.hv}});
-  }
+  if (local.tracers) local.tracers->fill_halos(tracers.to);
+  local.halo.start({{stage.to.h, stage.to.hu, stage.to.hv}});
   if (local.particles) {
     local.halo.finish();
     local.particles->drift(local.time_step.device_clock());

@@ -36,8 +36,8 @@ struct ChooseTimeStep {
 
   [[nodiscard]] KOKKOS_FUNCTION StableStep choose_step(const Team& team, const Clock<Real>& now) const {
     const double reach = cfl * cell_size;
-    // A dam in the initial state releases waves up to twice as fast as any cell shows, and a second stage would meet
-    // them.
+    // A dam in the initial state releases waves up to twice as fast as any cell shows, which would cost order 2
+    // accuracy.
     const double gentleness = order == 2 && now.steps < 2 ? 0.5 : 1;
     const double free = smaller(step_for_waves(gentleness * reach, now.fastest_wave),
                                 larger(step_for_slopes(fall_time, now.time), min_step));

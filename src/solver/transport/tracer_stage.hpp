@@ -42,9 +42,6 @@ template <class Real>
 struct TracerStage {
   int count = 0;
   Concentrations<Real> from = {}, to = {};
-  Concentrations<Real> start = {};  ///< of the step
-  View1D<const Real> start_depth = {};
-  Real start_weight = 0;  ///< 1 in a stage that is averaged with that, else 0, which keeps a branch out of the loops
   View1D<const TracerTraits> traits = {};
   View1D<const Curve> inflows = {};  ///< of each tracer, for one boundary after another and then for the sources
   int boundaries = 0;
@@ -59,8 +56,6 @@ struct TracerStage {
     Mixture<Real> mixture(stage.from.h(k) + gone, from.of(tracer)[k]);
     pour(mixture, layers, carried);
     mixture.add(*stage.rain.from(j, i) * stage.step().dt, static_cast<Real>(traits(tracer).in_rain));
-    // To Heun's method, the water at the start is one more layer.
-    mixture.add(start_weight * start_depth(k), start.of(tracer)[k]);
     return mixture.concentration_in(stage.to.h(k));
   }
 

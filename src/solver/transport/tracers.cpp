@@ -1,5 +1,6 @@
 #include "tracers.hpp"
 
+#include "step/cell_faces.hpp"
 #include "step/costs.hpp"
 
 namespace freshet::detail {
@@ -26,7 +27,7 @@ struct AdvectTracers {
     PerLane<Real> by_west, by_east, by_south, by_north;
     batch.each([&](int n) FRESHET_INLINE {
       const Around<Real> layers =
-          layers_entering(stage.template faces_of<Scheme>(first + n, step.grid_speed), step.dt_over_dx);
+          layers_entering(FacesOfCell<Scheme>(stage, j, batch.first + n, step).all(), step.dt_over_dx);
       by_west[n] = layers.west;
       by_east[n] = layers.east;
       by_south[n] = layers.south;
@@ -109,20 +110,15 @@ Tracers<Real>::Tracers(SubdomainState<Real>& state)
 template <class Real>
 TracerStage<Real> Tracers<Real>::advance(const Stage<Real>& stage) {
   const TracerFields<Real>& copies = fields_.tracers;
-  const bool is_first = stage.start.h.size() == 0;
   const bool diffuses = copies.diffused.values.size() > 0;
-  if (is_first && diffuses) {
+  if (diffuses) {
     diffuse_.launch(
         DiffuseTracers<Real>{stage, copies.count, copies.before, copies.diffused, traits_, flood_.grid.cell_area()});
     fill_halos(copies.diffused);
   }
-  const Concentrations<Real>& start = diffuses ? copies.diffused : copies.before;
   TracerStage<Real> tracers{.count = copies.count,
-                            .from = is_first ? start : copies.between,
-                            .to = stage.is_last ? copies.now : copies.between,
-                            .start = start,
-                            .start_depth = fields_.before.h,
-                            .start_weight = is_first ? Real(0) : Real(1),
+                            .from = diffuses ? copies.diffused : copies.before,
+                            .to = copies.now,
                             .traits = traits_,
                             .inflows = inflows_,
                             .boundaries = static_cast<int>(flood_.boundaries.size())};

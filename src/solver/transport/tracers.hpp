@@ -1,4 +1,4 @@
-// The case's tracers, which follow the water stage by stage without ever changing it.
+// The case's tracers, which follow the water without ever changing it.
 #pragma once
 
 #include "state/subdomain_state.hpp"
@@ -11,7 +11,7 @@ class Tracers {
  public:
   explicit Tracers(SubdomainState<Real>& state);
 
-  /// Collective, once the stage's inner cells are done. Diffuses, if the stage is a step's first, and advects the inner
+  /// Collective, once the stage's inner cells are done. Diffuses, and advects the inner
   /// cells. The kernels for the boundary and the sources complete what this returns.
   TracerStage<Real> advance(const Stage<Real>& stage);
   /// Collective.

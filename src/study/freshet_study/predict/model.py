@@ -27,7 +27,7 @@ class Grid(NamedTuple):
 @dataclass(frozen=True)
 class Scheme:
     word: int  # Bytes in a value.
-    order: int  # Also the stages in a step, and the depth of the halo.
+    order: int  # Also the depth of the halo.
 
     def counts(self, cells: Grid, ranks: Grid) -> dict[str, float]:
         """The most that any rank has of each."""
@@ -38,8 +38,8 @@ class Scheme:
             "launch": 1,
             "cell": columns * rows,
             "boundary": (2 if ranks.columns == 1 else 1) * rows + (2 if ranks.rows == 1 else 1) * columns,
-            "latency": self.order if count > 1 else 0,
-            "byte": self.order**2 * _HALO_FIELDS * self.word * halo_cells,
+            "latency": 1 if count > 1 else 0,
+            "byte": self.order * _HALO_FIELDS * self.word * halo_cells,
             "reduction": reduction_rounds(count),
             # The slowest of n ranks with normal noise lags by a multiple of sqrt(ln n).
             "waiting": columns * rows * math.sqrt(math.log(count)),

@@ -1,0 +1,63 @@
+// What the marching kernels of both orders share.
+#pragma once
+
+#include "complete_cells.hpp"
+#include "costs.hpp"
+#include "stepper.hpp"
+#include "strip.hpp"
+
+namespace freshet::detail {
+
+/// Where the bed's steps are small beside the depth, there is less work. On a GPU, two paths would cost registers.
+constexpr bool tries_gentle_ground = device_is_host;
+
+/// solve(scheme, lane) for the batch; it returns the roughness there. The cheaper scheme for gentle ground serves until
+/// a batch turns out to be rough, which is then solved again.
+template <class Scheme, class Solve>
+KOKKOS_FORCEINLINE_FUNCTION void solve_batch(Batch batch, bool& is_gentle, const Solve& solve) {
+  if constexpr (tries_gentle_ground) {
+    is_gentle = is_gentle && 0 == batch.max<typename Scheme::Real>([&](int n) FRESHET_INLINE {
+      return solve(typename Scheme::OnGentleGround{}, batch.first + n);
+    });
+  }
+  if (!is_gentle) batch.each([&](int n) FRESHET_INLINE { solve(Scheme{}, batch.first + n); });
+}
+
+/// Of row j, once its faces are in the strip. Returns the batch's fastest wave.
+template <class Real, int margin>
+[[nodiscard]] KOKKOS_INLINE_FUNCTION Real update_batch(const Stage<Real>& stage, const StripOfFaces<Real, margin> strip,
+                                                       int j, Batch batch) {
+  const int i = strip.column_in_grid(batch.first);
+  const StepSize<Real> step = stage.step();
+  CellBatch<Real> cells(stage.layout, j, {i, batch.count});
+  cells.set_each(
+      [&](int n) FRESHET_INLINE { return stage.advanced_if_inner(j, i + n, strip.faces(j, batch.first + n), step); });
+  strip.leave_row(batch.first);
+  return complete_cells(stage, cells);
+}
+
+/// Launches March<Scheme>, whose scratch is `Rows`.
+template <class Real, template <class> class March, class Rows>
+struct MarchStepper final : Stepper<Real> {
+  static constexpr int order = Rows::margin;
+
+  MarchStepper(const StepperSetting& setting, const Box& region, const Costs& costs)
+      : flux(setting.flood.scheme.flux),
+        kernel(this->kernels.emplace_back(
+            setting.timers, "solver", "step", setting.tuning.request_for("step"),
+            Workload{static_cast<int>(region.columns), static_cast<int>(region.rows), Rows::bytes_per_column, order},
+            costs.one_pass() + costs.shared_faces(tries_gentle_ground))) {
+    kernel.cover({region});
+  }
+
+  void advance(const Stage<Real>& stage) override {
+    with_scheme<Real>(flux, order, [&]<class Scheme>(Scheme /*chosen*/) {
+      if constexpr (Scheme::order == order) kernel.launch(March<Scheme>{stage});
+    });
+  }
+
+  Flux flux;
+  Kernel& kernel;
+};
+
+}  // namespace freshet::detail
