@@ -81,10 +81,10 @@ TEST_CASE("flows are summed for each owner, and go on after a restart") {
   const auto three_faces = [] { return FlowTotals(World(), {1, 0, 1}, 2); };
   const FlowTotals totals = three_faces();
   std::vector<FlowTotal> faces(3);
-  faces[0].record(4, true);
-  faces[0].record(2, true);
-  faces[1].record(-3, true);
-  faces[2].record(1, true);
+  faces[0].record(4);
+  faces[0].record(2);
+  faces[1].record(-3);
+  faces[2].record(1);
   Kokkos::deep_copy(totals.on_device(), HostSpan<const FlowTotal>(faces.data(), faces.size()));
   CHECK(totals.flows(0)[0].out == 3);
   CHECK(totals.flows(0)[1].in == 7);
