@@ -82,9 +82,9 @@ void Boundaries<Real>::make_tables(const SubdomainState<Real>& state, const std:
   int inlets = 0;
   for (std::size_t n = 0; n < beds.size(); ++n) {
     const Boundary& boundary = state.flood.boundaries[n];
-    BoundaryForcing forcing{boundary.type, curves_.add(boundary.value), curves_.add(boundary.depth),
-                            lowest_bed(world, beds[n])};
-    if (value_for(boundary.type) == BoundaryValue::discharge) {
+    BoundaryForcing forcing{boundary.type, value_for(boundary.type), curves_.add(boundary.value),
+                            curves_.add(boundary.depth), lowest_bed(world, beds[n])};
+    if (forcing.meaning == BoundaryValue::discharge) {
       forcing.inlet = inlets++;
       forcing.width = static_cast<double>(world.sum(std::int64_t{std::ssize(beds[n])})) * cell_size;
       forcing.critical_depth = curves_.add(critical_depths(world, beds[n], forcing.lowest_bed, cell_size));

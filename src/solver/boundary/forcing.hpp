@@ -17,6 +17,7 @@ struct BoundarySetting {
 
 struct BoundaryForcing {
   BoundaryType type;
+  BoundaryValue meaning;  ///< value_for(type), which nvcc will not call in a kernel
   Curve value, jet_depth;
   double lowest_bed;
 
@@ -28,7 +29,7 @@ struct BoundaryForcing {
   /// Of the water outside, which limits the step while the cells inside are still dry.
   [[nodiscard]] KOKKOS_FUNCTION double fastest_wave(double from, double to) const {
     const double most = value.is_given() ? value.max_over(from, to) : 0;
-    switch (value_for(type)) {
+    switch (meaning) {
       case BoundaryValue::none:
       case BoundaryValue::slope: return 0;
       case BoundaryValue::depth: return celerity(larger(most, 0.0));

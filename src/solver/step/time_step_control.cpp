@@ -55,7 +55,7 @@ struct ChooseTimeStep {
     team.for_each_item(list_of(boundaries.forcings), [&](int n) {
       const BoundaryForcing& forcing = boundaries.forcings(n);
       boundaries.settings(n) = forcing.mean_over(next.time, end);
-      if (value_for(forcing.type) != BoundaryValue::discharge) return;
+      if (forcing.meaning != BoundaryValue::discharge) return;
       boundaries.settings(n).value /= boundaries.weight_sums.device(forcing.inlet) * cell_size;
       boundaries.weight_sums.device(forcing.inlet) = 0;
     });
