@@ -208,5 +208,8 @@ def test_a_hydrograph_that_starts_from_nothing_is_not_stepped_over(run):
 def test_a_tide_that_rises_onto_dry_land_is_not_stepped_over(run, kind):
     tide = {"type": kind, "value": [[0, 0], [20, 0], [60, 0.5], [100, 0]]}
     results = run(Channel(cells=4).case(inlet=tide, friction=ROUGH, time={"end": 110}))
+    peaks = results.fields["max_depth"]
     # The lag of a wave that crosses and returns, 4 s, at 12.5 mm/s.
-    assert results.fields["max_depth"] == pytest.approx(0.5, abs=0.05)
+    assert peaks[:, 0] == pytest.approx(0.5, abs=0.05)
+    # The basin sloshes, which so few cells damp: on 64, the far end reaches 0.685 m.
+    assert 0.45 < peaks.min() <= peaks.max() < 0.685
