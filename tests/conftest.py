@@ -107,6 +107,13 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
             item.add_marker(pytest.mark.skip(reason="long: add --full to run it"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_folder_for_mpi(tmp_path_factory: pytest.TempPathFactory) -> None:
+    """Open MPI removes its folder when a job ends, even as another worker's job is starting in it."""
+    folder = str(tmp_path_factory.mktemp("mpi"))
+    os.environ.update(OMPI_MCA_orte_tmpdir_base=folder, PRTE_MCA_prte_tmpdir_base=folder)
+
+
 @pytest.fixture(scope="session")
 def data() -> Path:
     """The folder of terrain and measurements, which the repository does not hold."""

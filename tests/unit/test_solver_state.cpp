@@ -40,7 +40,7 @@ TEST_CASE("physics that a case does not use takes no memory") {
   flood.friction = {FrictionLaw::manning, {Formula{"x / 100"}}};
   CHECK(bytes() == 8 * 8);
   flood.scheme.order = 2;
-  CHECK(bytes() == 11 * 8);
+  CHECK(bytes() == 8 * 8);
 }
 
 TEST_CASE("each tracer is a field of its own in a checkpoint, and is 0 on dry land") {
