@@ -24,8 +24,8 @@ void print_start(const Case& flood, const Session& session, const Simulation& si
   std::fflush(stdout);
 }
 
-Loop advance(Simulation& simulation, Recorder& recorder, std::optional<Trace>& trace, const StopRequest& stop,
-             Progress&& progress, Timers& timers) {
+Loop advance(const Case& flood, Simulation& simulation, Recorder& recorder, std::optional<Trace>& trace,
+             const StopRequest& stop, Progress&& progress, Timers& timers) {
   Loop loop;
   const Index first_step = simulation.steps();
   const LoopStopwatch stopwatch(timers);
@@ -36,11 +36,14 @@ Loop advance(Simulation& simulation, Recorder& recorder, std::optional<Trace>& t
       recorder.wait();  // a raster may be read through HDF5
       simulation.rebalance();
     }
-    const Horizon horizon{recorder.next_due(), trace ? simulation.steps() + 1 : Horizon{}.steps};
+    const double due = recorder.next_due();
+    // Local steps end just on the horizon, and a checkpoint must change no bit.
+    const Horizon horizon{flood.time.is_local() ? recorder.next_result() : due,
+                          trace ? simulation.steps() + 1 : Horizon{}.steps};
     loop.paused = simulation.advance(horizon, stop.is_made() || recorder.has_failed()) && !simulation.is_done();
     if (trace) {
       trace->note_step(simulation.steps());
-      if (simulation.time() >= horizon.time) trace->flush();  // a checkpoint may follow
+      if (simulation.time() >= due) trace->flush();  // a checkpoint may follow
     }
     progress.update();
   }
@@ -93,7 +96,8 @@ void run(const Session& session, const CaseOptions& input, const RunOptions& opt
     if (options.restart) world.on_root([&] { cut_trace(folder, simulation->steps()); });
     if (flood.output.trace) trace.emplace(folder, session, world, timers);
     world.barrier();
-    loop = advance(*simulation, *recorder, trace, *stop, Progress(options.progress, flood.time, *simulation), timers);
+    loop = advance(flood, *simulation, *recorder, trace, *stop, Progress(options.progress, flood.time, *simulation),
+                   timers);
     if (trace) trace->flush();
     recorder->finish(loop.paused);
   } catch (const SharedError& error) {

@@ -125,8 +125,11 @@ Contents inspect(const std::filesystem::path& file, const Case& flood, const Sim
                                  restart.steps, flood.name),
                      "Raise time.end or time.steps.");
   }
-  if (flood.output.needs_maxima() && !hdf5::contains(root, "max_depth"))
-    std::erase_if(contents.fields, [&](const std::string& name) { return !hdf5::contains(root, name); });
+  // The earlier run may not have been asked for them.
+  const bool lacks_maxima = flood.output.needs_maxima() && !hdf5::contains(root, "max_depth");
+  std::erase_if(contents.fields, [&](const std::string& name) {
+    return (lacks_maxima || name == "max_wave_speed") && !hdf5::contains(root, name);
+  });
   for (const std::string& name : contents.fields) {
     if (hdf5::shape_of(hdf5::open_dataset(root, name)) != hdf5::slab_of(flood.grid.box()).count)
       refuse_damaged(file, name + " has the wrong shape");
@@ -205,8 +208,8 @@ std::vector<std::string> read_checkpoint(const std::filesystem::path& file, cons
     if (state_hash != contents.state_hash) refuse_damaged(file, "its water does not match its hash");
   });
   if (!lacks_maxima) return {};
-  return {fmt::format("{}: the earlier run kept no maxima, so they leave out the time up to {} s.", file.string(),
-                      restart.time)};
+  return {fmt::format("{}: the earlier run kept no maxima, or fewer, so the new ones leave out the time up to {} s.",
+                      file.string(), restart.time)};
 }
 
 }  // namespace freshet

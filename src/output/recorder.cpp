@@ -43,9 +43,8 @@ class Recorder::Files {
     write_xdmf();
   }
 
-  [[nodiscard]] double next_due() const {
-    return std::min({next_row_, next_frame_, next_positions_, next_checkpoint_});
-  }
+  [[nodiscard]] double next_result() const { return std::min({next_row_, next_frame_, next_positions_}); }
+  [[nodiscard]] double next_due() const { return std::min(next_result(), next_checkpoint_); }
   [[nodiscard]] bool has_failed() const { return fields_ && fields_->has_failed(); }
 
   void wait() {
@@ -211,6 +210,8 @@ void Recorder::record() {
 }
 
 double Recorder::next_due() const { return files_->next_due(); }
+
+double Recorder::next_result() const { return files_->next_result(); }
 
 bool Recorder::has_failed() const { return files_->has_failed(); }
 

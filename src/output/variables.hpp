@@ -26,13 +26,14 @@ struct Variable {
 inline std::vector<Variable> variables_of(const Case& flood) {
   std::vector<Variable> variables;
   variables.reserve(output_variables.size() + flood.tracers.size());
-  for (const auto& [quantity, kind, name, units, long_name] : output_variables)
-    variables.push_back({name, kind, quantity, units, long_name});
+  for (const OutputVariable& each : output_variables) {
+    if (flood.writes(each)) variables.push_back({each.name, each.kind, each.quantity, each.units, each.long_name});
+  }
   for (int n = 0; n < std::ssize(flood.tracers); ++n) {
     const std::string& name = flood.tracers[n].name;
-    variables.push_back({name, VariableKind::in_frames, n, "", "concentration of " + name});
+    if (flood.output.writes(name))
+      variables.push_back({name, VariableKind::in_frames, n, "", "concentration of " + name});
   }
-  std::erase_if(variables, [&](const Variable& variable) { return !flood.output.writes(variable.name); });
   return variables;
 }
 

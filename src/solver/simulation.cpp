@@ -44,7 +44,8 @@ MemoryNeed Simulation::memory_needed(const Case& flood, const Box& box) {
   const auto cells = static_cast<double>(layout.size());
   const double array = cells * flood.scheme.bytes_per_value();
   const MemoryNeed particles = detail::memory_for_particles(flood, box);
-  return {cells * bytes_per_cell + (flux_arrays + in_transit) * array + particles.on_device,
+  const double seam_books = flood.time.is_local() ? detail::SeamBooks<double>::values_per_cell : 0;
+  return {cells * bytes_per_cell + (flux_arrays + in_transit + seam_books) * array + particles.on_device,
           std::max(copies_for_output, in_transit * arrays_seen_by_host) * array + particles.on_host};
 }
 

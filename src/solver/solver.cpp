@@ -81,6 +81,7 @@ WorkMap Solver<Real>::work_map(Occasion occasion) const {
   constexpr double least_wet_share = 0.02;
   const Box whole = flood_.grid.box();
   if (flood_.parallel.balance == Balance::automatic) {
+    if (local_->levels && local_->levels->are_chosen()) return {whole, world_, local_->levels->work()};
     WorkMap by_water(whole, world_, local_->dry_land.work(true));
     if (occasion == Occasion::in_loop || by_water.in(whole) > least_wet_share * static_cast<double>(active_cells()))
       return by_water;

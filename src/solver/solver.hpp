@@ -65,6 +65,8 @@ class Solver final : public Simulation {
     return step == 0 ? 1 : std::min((horizon.time - time()) / step, static_cast<double>(horizon.steps - steps()));
   }
 
+  /// In local/round.cpp.
+  bool take_round(Levels<Real>& levels, Horizon horizon, bool wishes_to_stop);
   [[nodiscard]] WorkMap work_map(Occasion occasion) const;
   [[nodiscard]] std::unique_ptr<SubdomainSolver<Real>> make_local(const Decomposition& decomposition) const;
   void balance_initial_state();

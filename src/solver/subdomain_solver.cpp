@@ -7,6 +7,7 @@ SubdomainSolver<Real>::SubdomainSolver(const Case& problem, const CaseData& data
     : SubdomainState<Real>(problem, data, part, timers) {
   subdomain.world.together([&] {
     make_steppers(flood.tuning);
+    if (flood.time.is_local()) levels.emplace(*this);
     if (!flood.tracers.empty()) tracers.emplace(*this);
     if (!flood.particles.empty()) particles.emplace(*this);
   });
@@ -17,9 +18,10 @@ SubdomainSolver<Real>::SubdomainSolver(const Case& problem, const CaseData& data
 
 template <class Real>
 void SubdomainSolver<Real>::make_steppers(const Tuning& tuning) {
-  // On a GPU, a small grid has too few strips to keep the device busy.
+  // On a GPU, a small grid has too few strips to keep the device busy, and those of local steps are too narrow.
   constexpr Index smallest_to_march = 1 << 19;
-  const bool marches = device_is_host || flood.grid.box().cells() / subdomain.world.size() >= smallest_to_march;
+  const bool marches = device_is_host || (flood.grid.box().cells() / subdomain.world.size() >= smallest_to_march &&
+                                          !flood.time.is_local());
   variant = tuning.variant.value_or(marches ? Variant::march : Variant::cell);
   const StepperSetting setting{flood, tuning, subdomain.layout, this->timers};
   switch (variant) {
@@ -35,7 +37,7 @@ void SubdomainSolver<Real>::start_at(double time, Index steps, double fastest_wa
   time_step.set(time, steps, fastest_wave);
   halo.exchange({{fields.now.h, fields.now.hu, fields.now.hv}});
   if (tracers) tracers->fill_halos(fields.tracers.now);
-  dry_land.scan_all();
+  wake_all();
   boundaries.weigh_inlets(stage({}, fields.now));
   time_step.fetch();
   time_step.agree({});

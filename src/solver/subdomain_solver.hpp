@@ -4,6 +4,7 @@
 #include "boundary/boundaries.hpp"
 #include "diagnostics/diagnostics.hpp"
 #include "diagnostics/probes.hpp"
+#include "local/levels.hpp"
 #include "sources/point_sources.hpp"
 #include "sources/rainfall.hpp"
 #include "step/dry_land.hpp"
@@ -29,6 +30,11 @@ struct SubdomainSolver : SubdomainState<Real> {
   [[nodiscard]] std::uint64_t hash() const {
     return hash_of_state(*this, hashed_fields_) + (particles ? particles->hash() : 0);
   }
+  /// After the water or the rain has changed other than by a step.
+  void wake_all() {
+    dry_land.scan_all();
+    if (levels) levels->wake_all();
+  }
   /// The variant and knobs from now on.
   void retune(const Tuning& tuning);
   [[nodiscard]] RestartRecord restart_record() const;
@@ -42,11 +48,12 @@ struct SubdomainSolver : SubdomainState<Real> {
   TimeStepControl<Real> time_step{*this, boundaries.tables(), point_sources.tables(),
                                   greatest_frictionless_fall(*this)};
   DryLand<Real> dry_land{*this, time_step.device_clock()};
+  std::optional<Levels<Real>> levels;  ///< with local time steps
   std::optional<Tracers<Real>> tracers;
   std::optional<Particles<Real>> particles;
   HaloExchange<Real, 3> halo{subdomain,    flood.scheme.order, flood.parallel.halo,
                              flood.tuning, this->timers,       this->corners()};
-  Regions regions{subdomain, flood.scheme.order, flood.parallel.overlap};
+  Regions regions{subdomain, flood.scheme.order, flood.time.is_local() ? false : flood.parallel.overlap};
   Variant variant = Variant::march;
   std::unique_ptr<Stepper<Real>> interior, border;
 

@@ -78,7 +78,7 @@ TEST_CASE("the parts of a tile cover each of its awake cells once") {
     const Tile tile{dice.whole(0, 20), dice.whole(0, 20), dice.whole(1, cells - 20), dice.whole(1, cells - 20)};
     const View1D<int> visits("visits", whole.cells());
     Kokkos::parallel_for("visit", FlatRange(0, 1),
-                         CountVisits{{to_device("states", states), count, count}, tile, visits});
+                         CountVisits{{{count, count}, to_device("states", states)}, tile, visits});
 
     const auto seen = on_host(visits);
     int wrong = 0;

@@ -53,9 +53,10 @@ struct KnobRequest {
   std::string place = "tuning";  ///< where it was asked for
 };
 
-inline constexpr std::array tunable_kernels{
-    "step",     "flux_x", "flux_y",        "update", "sources", "time_step", "frame",     "boundary",
-    "dry_land", "inlets", "point_sources", "pack",   "unpack",  "advection", "diffusion", "particles"};
+inline constexpr std::array tunable_kernels{"step",          "flux_x", "flux_y",   "update",    "sources",
+                                            "time_step",     "frame",  "boundary", "dry_land",  "inlets",
+                                            "point_sources", "pack",   "unpack",   "advection", "diffusion",
+                                            "particles",     "levels", "hold",     "seams",     "seam_waves"};
 
 struct Tuning {
   std::optional<Variant> variant;

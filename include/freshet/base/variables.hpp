@@ -1,11 +1,12 @@
 // What a run can write to fields.h5, besides its tracers.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 namespace freshet {
 
-enum class Quantity { bed, depth, discharge_x, discharge_y, max_depth, max_speed, arrival_time };
+enum class Quantity { bed, depth, discharge_x, discharge_y, max_depth, max_speed, arrival_time, step_limit };
 
 enum class VariableKind { constant, in_frames, maximum };
 
@@ -13,6 +14,7 @@ struct OutputVariable {
   Quantity quantity;
   VariableKind kind;
   const char *name, *units, *long_name;
+  bool is_on_request = false;  ///< written only if `output.variables` names it
 };
 
 inline constexpr auto output_variables = std::to_array<OutputVariable>({
@@ -23,6 +25,12 @@ inline constexpr auto output_variables = std::to_array<OutputVariable>({
     {Quantity::max_depth, VariableKind::maximum, "max_depth", "m", "greatest water depth"},
     {Quantity::max_speed, VariableKind::maximum, "max_speed", "m s-1", "greatest flow speed"},
     {Quantity::arrival_time, VariableKind::maximum, "arrival_time", "s", "time at which the water arrived"},
+    {Quantity::step_limit, VariableKind::maximum, "step_limit", "s", "shortest time step asked for", true},
 });
+
+constexpr const OutputVariable& variable_for(Quantity quantity) {
+  return *std::find_if(output_variables.begin(), output_variables.end(),
+                       [&](const OutputVariable& variable) { return variable.quantity == quantity; });
+}
 
 }  // namespace freshet

@@ -134,6 +134,10 @@ struct Wind {
   }
 };
 
+/// Whether all cells take the same steps, or each block its own multiple of the shortest.
+enum class TimeStepping { global, local };
+inline constexpr std::array<const char*, 2> time_stepping_names{"global", "local"};
+
 struct TimeControl {
   std::optional<double> end;
   std::optional<Index> steps;
@@ -141,6 +145,9 @@ struct TimeControl {
   double min_step = 0;                       ///< a stable step shorter than this is a stall
   std::optional<Date> start = std::nullopt;  ///< the date of time 0
   std::string start_taken_from{};            ///< the place of the input that implied it, if the case did not state it
+  TimeStepping stepping = TimeStepping::global;
+
+  [[nodiscard]] bool is_local() const { return stepping == TimeStepping::local; }
 };
 
 enum class Precision { double_precision, single_precision };
@@ -186,7 +193,7 @@ struct OutputControl {
   }
   [[nodiscard]] bool needs_maxima() const {
     return std::any_of(output_variables.begin(), output_variables.end(), [&](const OutputVariable& variable) {
-      return variable.kind == VariableKind::maximum && writes(variable.name);
+      return variable.kind == VariableKind::maximum && !variable.is_on_request && writes(variable.name);
     });
   }
 };
@@ -223,11 +230,16 @@ struct Case {
     for (const Source& source : sources) names.push_back(source.name);
     return names;
   }
+  /// A tracer may have the name of a variable that is on request, and then takes its place.
+  [[nodiscard]] bool writes(const OutputVariable& variable) const {
+    const auto has_its_name = [&](const Tracer& tracer) { return tracer.name == variable.name; };
+    const bool is_left_out = output.variables.empty() || std::any_of(tracers.begin(), tracers.end(), has_its_name);
+    return output.writes(variable.name) && !(variable.is_on_request && is_left_out);
+  }
   /// How many variables of that kind fields.h5 has.
   [[nodiscard]] int fields_written(VariableKind kind) const {
     int count = 0;
-    for (const OutputVariable& variable : output_variables)
-      count += variable.kind == kind && output.writes(variable.name);
+    for (const OutputVariable& variable : output_variables) count += variable.kind == kind && writes(variable);
     for (const Tracer& tracer : tracers) count += kind == VariableKind::in_frames && output.writes(tracer.name);
     return count;
   }

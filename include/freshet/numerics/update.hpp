@@ -13,12 +13,18 @@ struct CellFaces {
 
 /// Opposite faces are subtracted first, so that x and y are treated alike to the last bit.
 template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Conserved<Real> net_outflow(CellFaces<Real> f) {
+  return {(f.east.mass - f.west.mass) + (f.north.mass - f.south.mass),
+          (f.east.momentum_left - f.west.momentum_right) + (f.north.tangential - f.south.tangential),
+          (f.north.momentum_left - f.south.momentum_right) + (f.east.tangential - f.west.tangential)};
+}
+
+template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Conserved<Real> apply_fluxes(Conserved<Real> cell, CellFaces<Real> f, Real dt_over_dx) {
-  const Real mass = (f.east.mass - f.west.mass) + (f.north.mass - f.south.mass);
-  const Real x = (f.east.momentum_left - f.west.momentum_right) + (f.north.tangential - f.south.tangential);
-  const Real y = (f.north.momentum_left - f.south.momentum_right) + (f.east.tangential - f.west.tangential);
+  const Conserved<Real> out = net_outflow(f);
   // Only rounding can take the depth below zero. A NaN passes through.
-  return {larger(Real(0), fma(-dt_over_dx, mass, cell.h)), fma(-dt_over_dx, x, cell.hu), fma(-dt_over_dx, y, cell.hv)};
+  return {larger(Real(0), fma(-dt_over_dx, out.h, cell.h)), fma(-dt_over_dx, out.hu, cell.hu),
+          fma(-dt_over_dx, out.hv, cell.hv)};
 }
 
 template <class Real>

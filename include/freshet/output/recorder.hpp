@@ -17,6 +17,8 @@ class Recorder {
 
   /// The simulation must not go beyond the first step that reaches this time before `record` is called.
   [[nodiscard]] double next_due() const;
+  /// The same, leaving out checkpoints.
+  [[nodiscard]] double next_result() const;
   /// After each advance but the last. A frame may still be being written when this returns.
   void record();
   /// Until that is done.

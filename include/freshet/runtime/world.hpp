@@ -44,6 +44,7 @@ class World {
   void sum(std::span<std::int64_t> values) const;
   /// Independent of the decomposition only where no more than one rank gives a value other than zero.
   void sum(std::span<double> values) const;
+  void min(std::span<std::uint8_t> values) const;
 
   /// Every rank's values, one rank after another, on the root. All must give the same number.
   template <class Value>

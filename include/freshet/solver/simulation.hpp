@@ -17,6 +17,7 @@ class Stepping {
   virtual ~Stepping() = default;
 
   /// Takes a few steps, each as long as is stable, but none after the first that reaches the horizon or the case's end.
+  /// With local steps it takes one round, which may pass a count of steps, but ends no later than the horizon's time.
   /// Returns whether any rank wished to stop. It is defined in src/solver/step/time_loop.cpp.
   virtual bool advance(Horizon horizon = {}, bool wishes_to_stop = false) = 0;
   /// Whether `time.end` or `time.steps` has been reached.

@@ -141,6 +141,16 @@ void check_case(const Case& flood, const std::function<std::string(const std::st
   check("time.cfl")(flood.time.cfl, Range{.least = 0, .most = 0.5, .includes_least = false});
   check("time.min_step")(flood.time.min_step, not_negative);
   check("scheme.order")(flood.scheme.order, Range{1, 2});
+  if (flood.time.is_local() && flood.scheme.order == 2) {
+    check("time.stepping")
+        .fail("local steps are first order in time where blocks meet, so they would spoil order 2",
+              "Set scheme.order to 1, or time.stepping to global.");
+  }
+  if (flood.time.is_local() && !flood.tracers.empty()) {
+    check("time.stepping")
+        .fail("local steps keep no books of tracers where blocks meet, so they would not conserve them",
+              "Remove the tracers, or set time.stepping to global.");
+  }
 
   check("rain.rate")(flood.rain.rate, allowed_rain);
   for (const auto& [zone, rate] : flood.rain.zone_rates) check("rain.rates")[zone](rate, allowed_rain);

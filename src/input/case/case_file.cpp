@@ -73,13 +73,14 @@ void read_source_term(const YamlValue& entry, std::optional<Term>& term, Case& f
 }
 
 TimeControl read_time(const YamlValue& entry, const Grid& grid) {
-  entry.allow_keys({"end", "start", "steps", "cfl", "min_step"});
+  entry.allow_keys({"end", "start", "steps", "cfl", "min_step", "stepping"});
   TimeControl time;
   if (const YamlValue start = entry["start"]; start.given())
     time.start = detail::read_date(start.text(), start.place());
   if (entry["steps"].given()) time.steps = entry["steps"].whole_number(0, 1'000'000'000'000);
   if (entry["end"].given() || !time.steps) time.end = detail::read_time_of_run(entry["end"], time);
   if (entry["cfl"].given()) time.cfl = entry["cfl"].number();
+  if (entry["stepping"].given()) time.stepping = entry["stepping"].choice<TimeStepping>(time_stepping_names);
   constexpr double faster_than_any_flood = 1e4;  // m/s
   time.min_step = entry["min_step"].given() ? entry["min_step"].number(positive)
                                             : time.cfl * grid.cell_size / faster_than_any_flood;

@@ -166,7 +166,8 @@ std::string resolved_case_json(const Case& flood) {
   json["time"] = {{"end", or_null(flood.time.end)},
                   {"steps", or_null(flood.time.steps)},
                   {"cfl", flood.time.cfl},
-                  {"min_step", flood.time.min_step}};
+                  {"min_step", flood.time.min_step},
+                  {"stepping", name_of(flood.time.stepping, time_stepping_names)}};
   if (flood.time.start) json["time"]["start"] = flood.time.start->text();
   json["scheme"] = {{"flux", name_of(flood.scheme.flux, flux_names)},
                     {"order", flood.scheme.order},

@@ -27,10 +27,11 @@ std::vector<std::string> read_variables(const YamlValue& entry, const Case& floo
   if (!entry.is_list() || entry.items().empty()) entry.expected("a list of some of " + choices);
   std::vector<std::string> variables;
   for (const YamlValue& item : entry.items()) {
-    const auto named = std::find_if(known.begin(), known.end(), [&](const std::string& name) {
+    // A tracer comes before a variable of the same name.
+    const auto named = std::find_if(known.rbegin(), known.rend(), [&](const std::string& name) {
       return lower_case(name) == lower_case(item.text());
     });
-    if (named == known.end()) item.expected("one of " + choices);
+    if (named == known.rend()) item.expected("one of " + choices);
     variables.push_back(*named);
   }
   return variables;

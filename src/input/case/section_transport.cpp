@@ -19,7 +19,9 @@ std::string read_tracer_name(const YamlValue& entry, const Case& flood) {
       lower_case(name).find_first_not_of(letters + "0123456789_") != std::string::npos)
     entry.expected(fmt::format("up to {} letters, digits and underscores, starting with a letter", longest_name));
   std::vector<std::string> taken{"x", "y", "time", "crs"};
-  for (const OutputVariable& variable : output_variables) taken.emplace_back(variable.name);
+  for (const OutputVariable& variable : output_variables) {
+    if (!variable.is_on_request) taken.emplace_back(variable.name);
+  }
   for (const Tracer& tracer : flood.tracers) taken.push_back(lower_case(tracer.name));
   if (std::count(taken.begin(), taken.end(), lower_case(name)) > 0)
     entry.fail(fmt::format("the name {} is already taken in fields.h5", in_quotes(name)), "Choose another.");

@@ -64,6 +64,7 @@ double record_initial_state(const SubdomainState<Real>& local) {
   const auto record = KOKKOS_LAMBDA(Index n) {
     const Conserved<Real> cell = state.at(layout.nth(n));
     if (maxima.are_kept()) maxima.record(layout.nth(n), cell, inverse_depth(cell.h), 0);
+    if (maxima.keep_waves()) maxima.record_wave(layout.nth(n), cell);
     return wave_speed(cell);
   };
   return max_over_cells<Real>("freshet::solver::initial_state", layout, record);
@@ -101,15 +102,21 @@ Values field_of(const SubdomainState<Real>& local, Quantity quantity, double ove
       };
       return on_active_cells(local.fields, if_reached, std::move(spare));
     }
+    case Quantity::step_limit: {
+      const Interpolate<Real> wave = stored<Real>(local.fields.registry, "max_wave_speed");
+      const double reach = local.flood.time.cfl * local.flood.grid.cell_size;
+      const auto if_wet = KOKKOS_LAMBDA(Index k) {
+        return wave.now(k) > 0 ? step_for_waves(reach, wave.now(k)) : missing<double>;
+      };
+      return on_active_cells(local.fields, if_wet, std::move(spare));
+    }
     case Quantity::bed:  // These are fields of the same name.
     case Quantity::depth:
     case Quantity::discharge_x:
     case Quantity::discharge_y:
     case Quantity::max_depth: break;
   }
-  const auto variable = std::find_if(output_variables.begin(), output_variables.end(),
-                                     [&](const OutputVariable& each) { return each.quantity == quantity; });
-  return on_active_cells(local.fields, stored<Real>(local.fields.registry, variable->name, overshoot),
+  return on_active_cells(local.fields, stored<Real>(local.fields.registry, variable_for(quantity).name, overshoot),
                          std::move(spare));
 }
 

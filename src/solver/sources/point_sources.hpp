@@ -43,6 +43,7 @@ struct ApplyPointSources {
       stage.to.set(cells(n), cell);
       const InverseDepth<Real> inverse = inverse_depth(cell.h);
       if (stage.maxima.are_kept()) stage.maxima.record(cells(n), cell, inverse, stage.step().end_time);
+      if (stage.maxima.keep_waves()) stage.maxima.record_wave(cells(n), cell);
       return wave_speed(cell, inverse);
     }));
   }

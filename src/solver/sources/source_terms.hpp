@@ -4,6 +4,7 @@
 #pragma once
 
 #include "infiltration.hpp"
+#include "local/seam_books.hpp"
 #include "wind.hpp"
 
 namespace freshet::detail {
@@ -24,6 +25,6 @@ struct TermList : Terms... {
 };
 
 template <class Real>
-using SourceTerms = TermList<WindStress<Real>, SoilInfiltration<Real>>;
+using SourceTerms = TermList<SeamBooks<Real>, WindStress<Real>, SoilInfiltration<Real>>;
 
 }  // namespace freshet::detail

@@ -76,7 +76,7 @@ Fields<Real>::Fields(const Case& flood, const Layout& layout) : registry(layout)
     registry.add<int>({"rain_patch", Role::input, {&rain_patch}, -1});
   }
   source_terms.declare(flood, registry);
-  maxima.declare(flood.output, registry);
+  maxima.declare(flood, registry);
 
   if (flood.tracers.empty()) return;
   const Concentrations<Real> empty{{}, layout.size()};

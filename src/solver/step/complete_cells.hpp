@@ -48,6 +48,8 @@ KOKKOS_INLINE_FUNCTION Real complete_cells(const Stage<Real>& stage, CellBatch<R
       stage.maxima.record(first + n, cells.at(n), {0, 0, per_depth[n]}, time);
     });
   }
+  if (stage.maxima.keep_waves())
+    cells.batch.each([&](int n) FRESHET_INLINE { stage.maxima.record_wave(first + n, cells.at(n)); });
   return fastest;
 }
 

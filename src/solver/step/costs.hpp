@@ -30,6 +30,7 @@ struct Costs {
     for_each_parameter(
         flood, [&](const FieldSource& field, Range /*allowed*/) { sources = sources + array_if_varying(field); });
     if (flood.output.needs_maxima()) sources = sources + arrays(6) + Cost{0, 5};
+    if (flood.writes(variable_for(Quantity::step_limit))) sources = sources + arrays(2) + inverse_depth + wave_speed;
 
     // About half of a face's work goes into its mass.
     const auto tracers = static_cast<double>(flood.tracers.size());

@@ -89,14 +89,8 @@ namespace {
 Blocks sleeping_blocks(const Layout& layout) {
   const Index across = divide_rounding_up(layout.columns, Blocks::side);
   const Index up = divide_rounding_up(layout.rows, Blocks::side);
-  return {filled_array("freshet::solver::blocks", across * up, BlockState::asleep), static_cast<int>(across),
-          static_cast<int>(up)};
-}
-
-Workload workload_of(const Blocks& blocks) {
-  Workload workload{blocks.across, blocks.up};
-  if constexpr (!device_is_host) workload.tile = {4, 1};
-  return workload;
+  return {{static_cast<int>(across), static_cast<int>(up)},
+          filled_array("freshet::solver::blocks", across * up, BlockState::asleep)};
 }
 
 }  // namespace

@@ -18,7 +18,6 @@ class DryLand {
   DryLand(SubdomainState<Real>& state, View1D<Clock<Real>> clock);
 
   [[nodiscard]] const Blocks& blocks() const { return blocks_; }
-  /// After the water or the rain has changed other than by a step.
   void scan_all() { scan(true); }
   void before_step();
 

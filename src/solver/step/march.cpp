@@ -9,6 +9,7 @@ template <class Scheme>
 struct March {
   using Real = typename Scheme::Real;
   static constexpr int teams_per_multiprocessor = teams_that_fit<Scheme>;
+  static constexpr int longest_row_to_prefetch = 128;
 
   Stage<Real> stage;
 
@@ -34,14 +35,15 @@ struct March {
     each_batch(width, 1, [&](Batch batch) FRESHET_INLINE {
       const auto load = strip.loader(tile.first_row - 1);
       batch.each([&](int n) FRESHET_INLINE { load(batch.first + n); });
-      solve_north_faces(strip, tile.first_row - 1, batch, is_gentle);
+      solve_north_faces(strip, tile.first_row - 1, batch, width, is_gentle);
       strip.leave_row(batch.first);
     });
     for (int j = tile.first_row; j < tile.first_row + tile.rows; ++j) {
+      if (tile.columns <= longest_row_to_prefetch) stage.prefetch(j + 1, tile.first_column, tile.columns);
       each_batch(tile.columns + 1, 0,
                  [&](Batch faces) FRESHET_INLINE { solve_east_faces(strip, j, faces, is_gentle); });
       each_batch(width, 1, [&](Batch batch) FRESHET_INLINE {
-        solve_north_faces(strip, j, batch, is_gentle);
+        solve_north_faces(strip, j, batch, width, is_gentle);
         if (const Batch own = batch.within(1, width - 1); own.count > 0)
           fastest = larger(fastest, update_batch(stage, strip, j, own));
       });
@@ -49,9 +51,16 @@ struct March {
   }
 
   /// Also loads the row beyond them.
-  KOKKOS_INLINE_FUNCTION void solve_north_faces(const Strip<Real> strip, int j, Batch batch, bool& is_gentle) const {
+  KOKKOS_INLINE_FUNCTION void solve_north_faces(const Strip<Real> strip, int j, Batch batch, int width,
+                                                bool& is_gentle) const {
     const Real* beds = &stage.bed(strip.start_of(j));
     const auto load_above = strip.loader(j + 1);
+    if constexpr (device_is_host) {
+      // The margins' faces are not needed. They cost a GPU nothing, but a CPU as much as a whole vector each.
+      if (batch.first == 0) load_above(0);
+      if (batch.first + batch.count == width) load_above(width - 1);
+      batch = batch.within(1, width - 1);
+    }
     const int pitch = stage.layout.pitch;
     const Real grid_speed = stage.step().grid_speed;
     solve_batch<Scheme>(batch, is_gentle, [&](auto scheme, int c) FRESHET_INLINE {

@@ -12,7 +12,7 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_awake_cell(const Stage<Real>& stage, c
   stage.for_each_part(tile, [&](const Tile& part) FRESHET_INLINE { team.for_each_cell(part, body); });
 }
 
-/// The flux through each cell's west face, or through its south face. A sleeping cell's is left at zero.
+/// The flux through each cell's west face, or through its south face.
 template <class Real>
 struct FaceArrays {
   View1D<Real> mass, momentum_left, momentum_right, tangential;
@@ -32,13 +32,23 @@ struct SolveFaces {
 
   KOKKOS_FUNCTION void operator()(const Team& team, const Tile& tile) const {
     const StepSize<Real> step = stage.step();
-    for_each_awake_cell(stage, team, tile, [&](int j, int i) FRESHET_INLINE {
+    const auto solve = [&](int j, int i) FRESHET_INLINE {
       const Offset k = stage.layout.at(j, i);
       const FaceFlux<Real> flux = FacesOfCell<Scheme>(stage, j, i, step).template flux<side>();
       faces.mass(k) = flux.mass;
       faces.momentum_left(k) = flux.momentum_left;
       faces.momentum_right(k) = flux.momentum_right;
       faces.tangential(k) = flux.tangential;
+    };
+    stage.for_each_part(tile, [&](const Tile& part) FRESHET_INLINE {
+      team.for_each_cell(part, solve);
+      // The faces at its far end belong to the next cells, which will not solve them if they are asleep.
+      const Tile far = side == west ? Tile{part.first_row, part.first_column + part.columns, part.rows, 1}
+                                    : Tile{part.first_row + part.rows, part.first_column, 1, part.columns};
+      team.for_each_item({0, 0, 1, far.rows * far.columns}, [&](int n) {
+        const int j = far.first_row + (side == west ? n : 0), i = far.first_column + (side == west ? 0 : n);
+        if (!stage.blocks.is_awake(j, i)) solve(j, i);
+      });
     });
   }
 };

@@ -40,11 +40,6 @@ struct Stage {
                   [&](const Tile& part) FRESHET_INLINE { report(team, team.max_over_batches<Real>(part, body)); });
   }
 
-  /// Whether the cell and its four neighbours are active. The other cells are left to the boundary kernel.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_inner(Offset k) const {
-    return !is_wall(((bed(k - 1) + bed(k + 1)) + (bed(k - layout.pitch) + bed(k + layout.pitch))) + bed(k));
-  }
-
   /// For the half step of order 2. Gives a function of n and the depth, for the cell n to the east of (j, i).
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION auto forces_in_row(int j, int i, StepSize<Real> step) const {
     return [rates = rain.from(j, i), drags = drag.from(j, i), wind = source_terms.push_of_wind(), law = resistance,
@@ -61,10 +56,28 @@ struct Stage {
     return cell;
   }
 
-  /// The same, but empty unless it is an inner cell.
+  /// The same, but empty unless it is an inner cell. The others are left to the boundary kernel.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Conserved<Real> advanced_if_inner(int j, int i, CellFaces<Real> faces,
                                                                               StepSize<Real> step) const {
-    return kept_if(is_inner(layout.at(j, i)), advanced(j, i, faces, step));
+    return kept_if(is_inner_cell(&bed(layout.at(j, i)), layout.pitch), advanced(j, i, faces, step));
+  }
+
+  /// A CPU's prefetcher does not follow short rows. Asks for what the update of these cells will need: their own new
+  /// values, and the old ones to their north.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch(int j, int first, int count) const {
+    if constexpr (device_is_host) {
+      const auto ask = [&](const Real* field, int row, int margin) FRESHET_INLINE {
+        const Real* start = field + layout.at(smaller(row, layout.rows), first);
+        for (int i = -margin; i < count + margin; i += 64 / sizeof(Real)) __builtin_prefetch(start + i);
+        __builtin_prefetch(start + count + margin - 1);
+      };
+      for (const Real* field : {from.h.data(), from.hu.data(), from.hv.data()}) ask(field, j + 1, 1);
+      ask(bed.data(), j + 2, 1);
+      for (const Real* field : {to.h.data(), to.hu.data(), to.hv.data()}) ask(field, j, 0);
+      if (!maxima.are_kept()) return;
+      for (const Real* field : {maxima.depth.data(), maxima.speed_squared.data(), maxima.arrival.data()})
+        ask(field, j, 0);
+    }
   }
 
   /// One atomic operation for each team makes a reduction kernel unnecessary.

@@ -84,10 +84,15 @@ bool Solver<Real>::advance(Horizon horizon, bool wishes_to_stop) {
   const Clock<Real> before = local.clock();
   if (before.time >= local.rainfall.interval_end()) {
     local.rainfall.start_interval(before.time, local.rainfall.fallen_by(before.time));
-    local.dry_land.scan_all();
+    local.wake_all();
   }
   const double next_break = std::min(end_of_run().time, local.rainfall.interval_end());
   horizon = {std::min(horizon.time, next_break), std::min(horizon.steps, end_of_run().steps)};
+  if (local.levels) {
+    const bool stops = take_round(*local.levels, horizon, wishes_to_stop);
+    require_sound_state(local);
+    return stops;
+  }
 
   const int queued = steps_to_queue(local.subdomain, steps_until(horizon));
   {

@@ -109,6 +109,18 @@ void TimeStepControl<Real>::set(double time, Index steps, double fastest_wave) {
 }
 
 template <class Real>
+void TimeStepControl<Real>::expect_wave(double speed) {
+  clock_.host(0).fastest_wave = speed;
+  clock_.send();
+}
+
+template <class Real>
+double TimeStepControl<Real>::longest_step(const StepLimits& limits) const {
+  const double reach = state_.flood.time.cfl * state_.flood.grid.cell_size;
+  return std::min(step_for_rain(reach, limits.heaviest_rain), step_for_slopes(fall_time_, clock().time));
+}
+
+template <class Real>
 void TimeStepControl<Real>::choose(const StepLimits& limits) const {
   const Case& flood = state_.flood;
   kernel_.launch(ChooseTimeStep<Real>{clock_.device, limits, boundaries_, sources_, state_.fields.source_terms,
@@ -134,8 +146,7 @@ Votes TimeStepControl<Real>::agree(Votes mine) {
   std::copy(sums.begin(), sums.end(), slots_.begin() + StepReduction::first_sum);
   reduction_.reduce(slots_);
   std::copy(slots_.begin() + StepReduction::first_sum, slots_.end(), sums.begin());
-  clock_.host(0).fastest_wave = slots_[StepReduction::fastest_wave];
-  clock_.send();
+  expect_wave(slots_[StepReduction::fastest_wave]);
   boundaries_.weight_sums.send();
   return {slots_[StepReduction::stop_wish] > 0, slots_[StepReduction::balance_wish] > 0,
           slots_[StepReduction::most_work]};

@@ -33,6 +33,10 @@ class TimeStepControl {
   [[nodiscard]] const View1D<Clock<Real>>& device_clock() const { return clock_.device; }
 
   void set(double time, Index steps, double fastest_wave);
+  /// After `fetch`. The next step will suit this one, in place of the fastest that was reported.
+  void expect_wave(double speed);
+  /// Whatever the waves.
+  [[nodiscard]] double longest_step(const StepLimits& limits) const;
   /// Queues the choice of the next step.
   void choose(const StepLimits& limits) const;
   /// Waits for all that is queued.
