@@ -58,12 +58,18 @@ def test_one_frame_makes_no_animation(tmp_path):
 
 @pytest.mark.parametrize(
     ("kept", "pictures"),
-    [("depth", {"depth.png", "animation.gif"}), ("max_speed", {"max_speed.png"}), ("dye", {"tracer_dye.png"})],
+    [
+        ("depth", {"depth.png", "animation.gif"}),
+        ("max_speed", {"max_speed.png"}),
+        ("dye", {"tracer_dye.png"}),
+        ("step_limit", {"step_limit.png"}),
+    ],
 )
 def test_what_the_file_has_is_drawn_and_the_rest_is_named(tmp_path, capsys, kept, pictures):
     write_fields(tmp_path, valley(8, 8))
     with h5py.File(tmp_path / "fields.h5", "a") as file:
         file["dye"] = file["depth"]
+        file["step_limit"] = file["arrival_time"][()] + 0.5
         for name in set(file) - {"x", "y", "time", kept}:
             del file[name]
     assert plot(tmp_path) == pictures

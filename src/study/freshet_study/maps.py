@@ -65,6 +65,8 @@ class Atlas:
             latest = float(np.nan_to_num(arrival).max()) or 1.0
             scale = Scale(f"time ({self._time_unit.symbol})", colormaps["viridis"], latest, open_ended=False)
             yield "arrival_time", self._over_flood("Arrival of the water", arrival, scale)
+        if "step_limit" in self.fields and not self.fields.has_frames("step_limit"):
+            yield "step_limit", self._step_limit()
         for name in self.fields.names:
             if self.fields.has_frames(name) and name not in FLOW and len(self.fields.times) > 0:
                 yield f"tracer_{name}", self._last_concentration(name)
@@ -78,6 +80,14 @@ class Atlas:
     def show_frame(self, view: View, frame: int) -> None:
         depth = self.fields.depth(frame)
         view.show(f"Depth at {self._time_of(frame)}", depth, self._opacity(depth))
+
+    def _step_limit(self) -> Figure:
+        limit = self.fields.read("step_limit", np.fmin)
+        # Local steps tell apart up to 32 times the shortest, and most of their gain lies in the first eight.
+        top = 8 * float(np.nanmin(limit)) if np.isfinite(limit).any() else 1.0
+        view = self._view(Scale("step (s)", colormaps["magma"], top))
+        view.show("Shortest step asked for", limit, np.isfinite(limit).astype(float))
+        return view.figure
 
     def _last_concentration(self, tracer: str) -> Figure:
         last = len(self.fields.times) - 1
