@@ -68,7 +68,8 @@ std::int64_t World::sum(std::int64_t value) const { return reduced(value, MPI_IN
 std::uint64_t World::sum(std::uint64_t value) const { return reduced(value, MPI_UINT64_T, MPI_SUM, *this); }
 
 void World::min(std::span<std::uint8_t> values) const {
-  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_UINT8_T, MPI_MIN, communicator_);
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_UNSIGNED_CHAR, MPI_MIN,
+                communicator_);
 }
 
 void World::sum(std::span<std::int64_t> values) const {

@@ -1,5 +1,6 @@
 """What release 0.1 wrote still opens, whole. tests/compatibility/README.md says how the files were made."""
 
+import json
 import shutil
 
 import h5py
@@ -38,6 +39,9 @@ def test_a_checkpoint_is_read_to_the_last_bit(work, name):
     released = datasets(RELEASE / name / "checkpoint.h5")
     assert {"depth", "infiltrated_depth", "tracer_salt", "max_depth"} <= set(released)
     written = datasets(results.folder / "checkpoint.h5")
+    record = json.loads(released.pop("record").tobytes())
+    record["case"]["time"]["stepping"] = "global"  # The release had no such key.
+    assert json.loads(written["record"].tobytes()) == record
     np.testing.assert_equal({key: written[key] for key in released}, released)
 
 
