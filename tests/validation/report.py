@@ -35,7 +35,7 @@ def publish(name: str, outcomes: dict[Scheme, Outcome]) -> None:
         writer.writerows(row for rows in studies.values() for row in rows)
     if any(outcome.curves for outcome in outcomes.values()):
         with style.applied():
-            _save_small(_plot(outcomes), IMAGES / f"validation_{name}.png", dpi=90, colours=64)
+            save_small(_plot(outcomes), IMAGES / f"validation_{name}.png", dpi=90, colours=64)
     PAGE.write_text(refreshed(PAGE.read_text(encoding="utf-8")), encoding="utf-8")
 
 
@@ -59,7 +59,7 @@ def refreshed(page: str) -> str:
 
 def publish_map(name: str, run: Run) -> None:
     with style.applied(), open_fields(run.fields_path) as fields:
-        _save_small(Atlas(fields, {}).greatest_depth(), IMAGES / f"{name}.png", dpi=110, colours=128)
+        save_small(Atlas(fields, {}).greatest_depth(), IMAGES / f"{name}.png", dpi=110, colours=128)
 
 
 def table(outcomes: dict[Scheme, Outcome]) -> str:
@@ -130,7 +130,7 @@ def _look(scheme: Scheme, curve: Curve) -> dict:
     }
 
 
-def _save_small(figure: Figure, path: Path, dpi: int, colours: int) -> None:
+def save_small(figure: Figure, path: Path, dpi: int, colours: int) -> None:
     """With a palette, since these pictures are kept in the repository."""
     picture = io.BytesIO()
     figure.savefig(picture, dpi=dpi)

@@ -32,20 +32,25 @@ def monai_wave(runner):
         yield Measure(f"{name}: RMS (mm)", 1000 * rms_error(found, expected), form=".2f")
 
 
+def peak_levels_at(survey, run):
+    x, y = run.centres()
+    peak_level = run.field("bed") + run.field("max_depth")
+    return [peak_level.flat[np.hypot(x - point.x_m, y - point.y_m).argmin()] for point in survey.itertuples()]
+
+
 def merewether(runner):
     run = runner.run("merewether")
     survey = runner.table("merewether/peak_levels.csv").sort_values("id")
     x, y = run.centres()
     deepest = run.field("max_depth")
     peak_level = run.field("bed") + deepest
-    in_cell, nearby = [], []
-    for point in survey.itertuples():
+    in_cell, nearby = peak_levels_at(survey, run), []
+    for point, level in zip(survey.itertuples(), in_cell, strict=True):
         distance = np.hypot(x - point.x_m, y - point.y_m)
-        in_cell.append(peak_level.flat[distance.argmin()])
         wet = (distance <= SURVEY_RADIUS) & (deepest > WET_DEPTH)
-        nearby.append(peak_level[wet].mean() if wet.any() else in_cell[-1])
+        nearby.append(peak_level[wet].mean() if wet.any() else level)
         label = f"Point {point.id}, surveyed at {point.observed_level_m:.2f} m: error (m)"
-        yield Measure(label, in_cell[-1] - point.observed_level_m, form="+.3f")
+        yield Measure(label, level - point.observed_level_m, form="+.3f")
     for name, levels in (("in the point's cell", in_cell), (f"over wet cells within {SURVEY_RADIUS} m", nearby)):
         yield Measure(
             f"Mean absolute error, {name} (m)", mean_error(levels, survey.observed_level_m), at_most(0.2), form=".3f"

@@ -5,6 +5,7 @@ from validation.fullswof import beside_fullswof
 from validation.study import SHARP_ORDER, Curve, Reference, at_least, convergence, mean_error
 
 SMOOTH_ORDER = {1: at_least(0.9), 2: at_least(1.8)}
+DRIFT = (1, 0.5)  # Of the vortex in its case file.
 
 # Any bed that is symmetric about a standing vortex leaves its level and velocity as they are.
 STANDING_OVER_A_HUMP = {
@@ -29,19 +30,26 @@ def thacker(runner):
 
 
 def vortex(runner):
-    yield from _refined_vortex(runner, "Drifting", {}, drift=(1, 0.5))
+    yield from _refined_vortex(runner, "Drifting", {}, DRIFT)
     yield from _refined_vortex(runner, "Over a hump", STANDING_OVER_A_HUMP, drift=(0, 0))
 
 
 def _refined_vortex(runner, name, overrides, drift):
     errors = {}
     for cells in (96, 192, 384):
-        run = runner.run("vortex", overrides | _square_grid(cells, side=12))
-        x, y = run.centres()
-        time = run.field("time")[-1]
-        expected = exact.vortex_level(x - drift[0] * time, y - drift[1] * time)
-        errors[cells] = mean_error(run.field("bed") + run.last_depth(), expected)
+        errors[cells] = vortex_error(run_vortex(runner, cells, overrides), drift)
     yield from convergence(name, errors, SMOOTH_ORDER[runner.scheme.order])
+
+
+def run_vortex(runner, cells, overrides):
+    return runner.run("vortex", overrides | _square_grid(cells, side=12))
+
+
+def vortex_error(run, drift=DRIFT):
+    x, y = run.centres()
+    time = run.field("time")[-1]
+    expected = exact.vortex_level(x - drift[0] * time, y - drift[1] * time)
+    return mean_error(run.field("bed") + run.last_depth(), expected)
 
 
 def _square_grid(cells, side):
