@@ -52,7 +52,7 @@ ROWS = [
     Row("cell", "tuning.step.variant=cell", steps=12),
     Row("split", "tuning.step.variant=split", steps=12),
     Row("roe", "scheme.flux=roe", steps=12),
-    Row("order-2", "scheme.order=2", steps=6),
+    Row("order-2", "scheme.order=2", steps=12),
     Row("wind", "wind.velocity=[10,5]"),
     Row("tracer", f"tracers=[{dye('a')}]", steps=12),
     Row("4-tracers", f"tracers=[{','.join(map(dye, 'abcd'))}]", steps=12),
@@ -72,6 +72,7 @@ ROWS = [
     Row("surge-cut-once", "parallel.balance=start", "speed_surge", ranks=2, steps=2000, beside="surge-cut-once"),
     Row("surge", "", "speed_surge", ranks=2, steps=2000, beside="surge-cut-once"),
     Row("tenfold", "domain.cells=[6476,6476]", steps=6),
+    Row("channel", "domain.cells=[8,65536]"),
     Row("small", "domain.cells=[256,256]", steps=1000),
     Row("small-2-ranks", "domain.cells=[256,256]", ranks=2, steps=1000, beside="small"),
 ]
