@@ -24,6 +24,12 @@ constexpr int widest_simd = 16;  // floats in an AVX-512 register
 constexpr int default_host_batch = 256;
 constexpr int most_cells_in_tile = 1 << 24;
 
+int widest_strip(const Workload& work) {
+  if constexpr (device_is_host) return widest_host_strip;
+  const auto bytes = TeamPolicy<>::scratch_size_max(scratch_level) - scratch_alignment;
+  return static_cast<int>(bytes / work.scratch_per_column) - 2 * work.margin;
+}
+
 /// Wide tiles keep the prefetchers streaming. Tall ones repeat fewer faces, but each thread needs several to share out.
 [[maybe_unused]] TileShape host_tile(const Workload& work) {
   constexpr int tiles_per_thread = 4;
@@ -42,7 +48,7 @@ constexpr int most_cells_in_tile = 1 << 24;
     const int columns = work.rows == 1 ? lanes : std::min(lanes, 32);
     return {columns, lanes / columns};
   }
-  const int columns = std::max(lanes - 2 * work.margin, 1);
+  const int columns = std::max(std::min(lanes - 2 * work.margin, widest_strip(work)), 1);
   const Index strips_to_fill = 2 * std::max(ExecutionSpace().concurrency() / lanes, 1);
   const Index rows = work.rows * divide_rounding_up(work.columns, columns) / strips_to_fill;
   return {columns, static_cast<int>(std::clamp<Index>(rows, 4, 64))};
@@ -77,11 +83,7 @@ void check_tile(const Knobs& knobs, const Workload& work, const KnobRequest& req
               std::numeric_limits<int>::max() / 2,
           request, knob, "Give a larger tile: there can be at most 2^30 of them.");
   if (work.scratch_per_column == 0) return;
-  const int widest = device_is_host
-                         ? widest_host_strip
-                         : static_cast<int>((TeamPolicy<>::scratch_size_max(scratch_level) - scratch_alignment) /
-                                            work.scratch_per_column) -
-                               2 * work.margin;
+  const int widest = widest_strip(work);
   require(columns <= widest, request, knob,
           fmt::format("Give 1 to {} columns, which is what fits in scratch memory.", widest));
 }

@@ -45,7 +45,8 @@ class Rainfall {
     } else {
       std::vector<double> of_patches;
       state_.subdomain.world.together([&] { of_patches = state_.rain_reader->rates_at(time); });
-      if (patch_rates_.host.size() == 0) patch_rates_ = {"freshet::solver::rain_rates", of_patches.size()};
+      if (patch_rates_.host.size() == 0)
+        patch_rates_ = Mirrored<double>("freshet::solver::rain_rates", of_patches.size());
       std::copy(of_patches.begin(), of_patches.end(), patch_rates_.host.data());
       patch_rates_.send();
       rates = spread_rain(rain, patches, patch_rates_.device, state_.subdomain);
