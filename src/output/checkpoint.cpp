@@ -108,6 +108,9 @@ struct Contents {
   std::vector<std::string> fields;  ///< those of the simulation's that the file has
 };
 
+/// Release 0.1 booked nothing of a tracer, neither this nor its flows.
+bool is_tracers_soil(const std::string& name) { return name.starts_with("infiltrated_tracer_"); }
+
 /// One rank looks the file over, because a collective call that fails on only some ranks would hang.
 Contents inspect(const std::filesystem::path& file, const Case& flood, const Simulation& simulation) try {
   const hdf5::Handle root = hdf5::open_to_read(file);
@@ -128,7 +131,7 @@ Contents inspect(const std::filesystem::path& file, const Case& flood, const Sim
   // The earlier run may not have been asked for them.
   const bool lacks_maxima = flood.output.needs_maxima() && !hdf5::contains(root, "max_depth");
   std::erase_if(contents.fields, [&](const std::string& name) {
-    return (lacks_maxima || name == "max_wave_speed") && !hdf5::contains(root, name);
+    return (lacks_maxima || name == "max_wave_speed" || is_tracers_soil(name)) && !hdf5::contains(root, name);
   });
   for (const std::string& name : contents.fields) {
     if (hdf5::shape_of(hdf5::open_dataset(root, name)) != hdf5::slab_of(flood.grid.box()).count)
@@ -195,7 +198,7 @@ std::vector<std::string> read_checkpoint(const std::filesystem::path& file, cons
   for (const std::string& name : simulation.saved_fields()) {
     if (world.from_root(std::ranges::count(contents.fields, name) > 0)) {
       simulation.load_field(name, shared.read(name, simulation.box()));
-    } else {
+    } else if (!is_tracers_soil(name)) {
       lacks_maxima = true;
     }
   }
@@ -207,9 +210,15 @@ std::vector<std::string> read_checkpoint(const std::filesystem::path& file, cons
   world.on_root([&] {
     if (state_hash != contents.state_hash) refuse_damaged(file, "its water does not match its hash");
   });
-  if (!lacks_maxima) return {};
-  return {fmt::format("{}: the earlier run kept no maxima, or fewer, so the new ones leave out the time up to {} s.",
-                      file.string(), restart.time)};
+  std::vector<std::string> warnings;
+  const auto warn = [&](const char* lack) {
+    warnings.push_back(
+        fmt::format("{}: the earlier run {} leave out the time up to {} s.", file.string(), lack, restart.time));
+  };
+  if (lacks_maxima) warn("kept no maxima, or fewer, so the new ones");
+  if (restart.flows.size() < simulation.restart_record().flows.size())
+    warn("kept no budget of its tracers, so their flows, but for the rain's,");
+  return warnings;
 }
 
 }  // namespace freshet

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <sstream>
 
 #include "durable.hpp"
 #include "freshet/base/text.hpp"
@@ -18,12 +19,35 @@ std::string tracer_columns(const Case& flood, const char* quantity) {
   return columns;
 }
 
-std::string budget_header(const Case& flood) {
+constexpr std::array tracer_flows{std::pair("inflow", &TracerReading::inflow),
+                                  std::pair("outflow", &TracerReading::outflow),
+                                  std::pair("infiltration", &TracerReading::infiltration)};
+
+std::string budget_header_to_amounts(const Case& flood) {
   std::string header = "time_s,volume_m3,rain_m3,inflow_m3,outflow_m3,infiltration_m3,error_m3";
   for (const std::string& name : flood.opening_names()) {
     if (!name.empty()) header += fmt::format(",{}", csv_cell(name + "_net_m3"));
   }
   return header + tracer_columns(flood, "amount");
+}
+
+std::string budget_header(const Case& flood) {
+  std::string header = budget_header_to_amounts(flood);
+  for (const auto& [name, member] : tracer_flows) header += tracer_columns(flood, name);
+  return header;
+}
+
+/// Release 0.1's rows end with the tracers' amounts. They get empty cells for the rest.
+void widen_old_budget(const std::filesystem::path& file, const Case& flood) {
+  std::ostringstream text;
+  text << std::ifstream(file, std::ios::binary).rdbuf();
+  const std::string old_header = budget_header_to_amounts(flood) + '\n';
+  if (!text.view().starts_with(old_header)) return;
+  std::string widened = budget_header(flood) + '\n';
+  std::istringstream rows(text.str().substr(old_header.size()));
+  for (std::string row; std::getline(rows, row);)
+    widened += row + std::string(tracer_flows.size() * flood.tracers.size(), ',') + '\n';
+  replace_file(file, widened);
 }
 
 std::string budget_row(const Case& flood, const Budget& budget, const std::vector<TracerReading>& tracers,
@@ -35,6 +59,9 @@ std::string budget_row(const Case& flood, const Budget& budget, const std::vecto
     if (!names[n].empty()) row += fmt::format(",{}", budget.flows[n].in - budget.flows[n].out);
   }
   for (const TracerReading& tracer : tracers) row += fmt::format(",{}", tracer.amount);
+  for (const auto& [name, member] : tracer_flows) {
+    for (const TracerReading& tracer : tracers) row += fmt::format(",{}", tracer.*member);
+  }
   return row + '\n';
 }
 
@@ -71,6 +98,7 @@ SeriesFiles::SeriesFiles(const std::filesystem::path& folder, const Case& flood,
         replace_file(files_[n], headers.at(n) + '\n');
       }
     }
+    if (!flood.tracers.empty()) widen_old_budget(files_[0], flood);
   });
 }
 

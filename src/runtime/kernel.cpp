@@ -23,6 +23,11 @@ void Kernel::discount(double share) {
   undiscounted_ = 0;
 }
 
+void Kernel::cover_only(const Box& area) {
+  areas_.assign(1, area);
+  cover(std::move(areas_));
+}
+
 void Kernel::cover(std::vector<Box> areas) {
   areas_ = std::move(areas);
   tiling_ = {areas_, knobs_.tile};

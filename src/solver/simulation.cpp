@@ -30,7 +30,7 @@ Decomposition Simulation::plan(const Case& flood, int ranks) {
 }
 
 MemoryNeed Simulation::memory_needed(const Case& flood, const Box& box) {
-  const int flux_arrays = flood.tuning.variant == Variant::split ? detail::split_flux_arrays : 0;
+  const int flux_arrays = flood.tuning.variant == Variant::split ? detail::split_flux_arrays(flood.scheme.order) : 0;
   const int frame_copies = flood.output.fields_every && flood.output.background
                                ? std::max(flood.fields_written(VariableKind::in_frames), 1)
                                : 1;

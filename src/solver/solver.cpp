@@ -29,8 +29,9 @@ std::unique_ptr<SubdomainSolver<Real>> Solver<Real>::make_local(const Decomposit
 template <class Real>
 void Solver<Real>::retune(const Tuning& tuning) {
   if (tuning.variant == Variant::split)
-    require_room(flood_, world_,
-                 static_cast<double>(split_flux_arrays * sizeof(Real) * local_->subdomain.layout.size()));
+    require_room(
+        flood_, world_,
+        static_cast<double>(split_flux_arrays(flood_.scheme.order) * sizeof(Real) * local_->subdomain.layout.size()));
   local_->retune(tuning);
 }
 
@@ -67,11 +68,20 @@ Budget Solver<Real>::budget(double time) const {
 template <class Real>
 std::vector<TracerReading> Solver<Real>::tracers(double time) const {
   const double overshoot = overshoot_at(time);
-  std::vector<TracerReading> readings;
-  readings.reserve(local_->fields.tracers.count);
-  for (int n = 0; n < local_->fields.tracers.count; ++n)
-    readings.push_back(
-        {amount_of(*local_, n, overshoot), local_->probes.concentrations({local_->fields, n, overshoot})});
+  const SubdomainSolver<Real>& local = *local_;
+  if (!local.tracers) return {};
+  const std::vector<Flow> at_boundaries = local.boundaries.tracer_totals.flows(overshoot);
+  const std::vector<Flow> at_sources = local.point_sources.tracer_totals.flows(overshoot);
+  std::vector<TracerReading> readings(local.fields.tracers.count);
+  for (int n = 0; n < local.fields.tracers.count; ++n) {
+    const double unit = local.fields.tracers.units[n] * flood_.grid.cell_area();
+    const double in_rain = flood_.tracers[n].in_rain * local.rainfall.fallen_by(time);
+    readings[n] = {.amount = amount_of(local, n, overshoot),
+                   .at_gauges = local.probes.concentrations({local.fields, n, overshoot}),
+                   .inflow = (at_boundaries[n].in + at_sources[n].in) * unit + in_rain,
+                   .outflow = (at_boundaries[n].out + at_sources[n].out) * unit,
+                   .infiltration = infiltrated_amount(local, n, overshoot)};
+  }
   return readings;
 }
 

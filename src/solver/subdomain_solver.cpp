@@ -55,7 +55,8 @@ Stage<Real> SubdomainSolver<Real>::stage(const State<Real>& from, const State<Re
           .source_terms = fields.source_terms,
           .maxima = fields.maxima,
           .clock = time_step.device_clock(),
-          .blocks = dry_land.blocks()};
+          .blocks = dry_land.blocks(),
+          .tracers = tracers ? tracers->stage() : TracerStage<Real>{}};
 }
 
 template <class Real>
@@ -84,17 +85,20 @@ RestartRecord SubdomainSolver<Real>::restart_record() const {
                        clock().fastest_wave,
                        rainfall.interval_start(),
                        rainfall.fallen_by(rainfall.interval_start()),
-                       boundaries.totals.save(),
+                       {},
                        particles ? particles->save() : std::vector<double>()};
-  const std::vector<std::int64_t> of_sources = point_sources.totals.save();
-  record.flows.insert(record.flows.end(), of_sources.begin(), of_sources.end());
+  for (const FlowTotals* totals :
+       {&boundaries.totals, &point_sources.totals, &boundaries.tracer_totals, &point_sources.tracer_totals})
+    std::ranges::copy(totals->save(), std::back_inserter(record.flows));
   return record;
 }
 
 template <class Real>
 void SubdomainSolver<Real>::resume(const RestartRecord& record) {
   subdomain.world.together([&] {
-    point_sources.totals.restore(boundaries.totals.restore(record.flows));
+    const auto of_tracers = point_sources.totals.restore(boundaries.totals.restore(record.flows));
+    // Release 0.1 kept none.
+    if (!of_tracers.empty()) point_sources.tracer_totals.restore(boundaries.tracer_totals.restore(of_tracers));
     if (particles) particles->restore(record.particles);
   });
   rainfall.start_interval(record.rain_since, record.rain_before);

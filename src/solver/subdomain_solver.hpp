@@ -41,7 +41,8 @@ struct SubdomainSolver : SubdomainState<Real> {
   /// After the saved fields have been loaded.
   void resume(const RestartRecord& record);
 
-  Boundaries<Real> boundaries{*this};
+  Regions regions{subdomain, flood.scheme.order, flood.time.is_local() ? false : flood.parallel.overlap};
+  Boundaries<Real> boundaries{*this, regions.interior};
   PointSources<Real> point_sources{*this};
   Rainfall<Real> rainfall{*this};
   Probes<Real> probes{*this};
@@ -53,7 +54,6 @@ struct SubdomainSolver : SubdomainState<Real> {
   std::optional<Particles<Real>> particles;
   HaloExchange<Real, 3> halo{subdomain,    flood.scheme.order, flood.parallel.halo,
                              flood.tuning, this->timers,       this->corners()};
-  Regions regions{subdomain, flood.scheme.order, flood.time.is_local() ? false : flood.parallel.overlap};
   Variant variant = Variant::march;
   std::unique_ptr<Stepper<Real>> interior, border;
 

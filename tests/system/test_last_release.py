@@ -28,7 +28,8 @@ def datasets(path):
 def continued(work, name, changes, **options):
     out = shutil.copytree(RELEASE / name, work.new_folder())
     results = work.restart(CASE, SCHEMES[name] | changes, out=out, **options)
-    assert warnings_in(results.log) == []
+    (warning,) = warnings_in(results.log)
+    assert "kept no budget of its tracers" in warning
     return results
 
 
@@ -41,6 +42,7 @@ def test_a_checkpoint_is_read_to_the_last_bit(work, name):
     written = datasets(results.folder / "checkpoint.h5")
     record = json.loads(released.pop("record").tobytes())
     record["case"]["time"]["stepping"] = "global"  # The release had no such key.
+    record["flows"] += 12 * [0]  # Nor the tracer's, in and out at boundaries and at sources.
     assert json.loads(written["record"].tobytes()) == record
     np.testing.assert_equal({key: written[key] for key in released}, released)
 
@@ -60,6 +62,7 @@ def test_a_run_goes_on_and_keeps_its_earlier_results(work, name):
         before, after = (np.loadtxt(folder / file, str, delimiter=",") for folder in (RELEASE / name, results.folder))
         np.testing.assert_array_equal(after[: len(before), : before.shape[1]], before)
     assert results.net("river") == pytest.approx(2 * 20)
+    assert results.table("budget").salt_inflow.tolist()[-1] == pytest.approx(2 * 10)
 
 
 @each_run

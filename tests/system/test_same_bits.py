@@ -8,7 +8,7 @@ from .all_physics import FORCINGS, all_physics
 from .cases import ALL_SCHEMES, PERIODIC, basin, formula, scheme, swept
 
 DEFAULT_SCHEME = scheme().values[0]
-TRANSPORT_KERNELS = ("advection", "diffusion", "particles")
+TRANSPORT_KERNELS = ("diffusion", "particles")
 SMALL_KERNELS = ("frame", "boundary", "dry_land", "inlets", "point_sources", "pack", "unpack")
 SPLIT_KERNELS = ("flux_x", "flux_y", "update", "sources", "time_step")
 
@@ -81,7 +81,7 @@ def compare(work, reference):
 def test_every_part_of_the_case_is_at_work(reference, forcing):
     results = reference(forcing, **DEFAULT_SCHEME)
     last_row = results.table("budget").iloc[-1].drop(["error_m3", "east_wall_net_m3"])
-    assert len(last_row) == 6 + 11 + len(results.summary["case"].get("tracers", []))
+    assert len(last_row) == 6 + 11 + 4 * len(results.summary["case"].get("tracers", []))
     assert (last_row != 0).all()
     assert results.line("bent").abs().max() > 0
     assert (results.fields["depth"][0] == 0).any()

@@ -9,7 +9,6 @@ from .cases import (
     ALL_SCHEMES,
     MM_PER_HOUR,
     PERIODIC,
-    SWEPT_SCHEMES,
     Channel,
     basin,
     buckets,
@@ -23,6 +22,7 @@ from .workspace import assert_mentions
 
 ROUGH_BED = formula("0.3 * sin(x) * cos(0.7 * y) + 0.02 * x")
 PUFF_DIFFUSION = 0.5
+TERMS = ("amount", "inflow", "outflow", "infiltration")
 
 
 def amount(results, name="dye"):
@@ -64,13 +64,19 @@ def test_diffusion_converges_at_second_order(work):
     assert fine < 0.005
 
 
-@pytest.mark.parametrize("scheme", SWEPT_SCHEMES)
-def test_a_drifting_puff_converges_at_first_order(work, scheme):
+@pytest.mark.parametrize("flux", ["hllc", "roe"])
+def test_a_drifting_puff_converges_at_first_order(work, flux):
     velocity = [0.6, -0.3]
-    coarse, fine = (run_puff(work, cells, velocity, scheme=scheme) for cells in (64, 128))
+    coarse, fine = (run_puff(work, cells, velocity, scheme={"flux": flux}) for cells in (64, 128))
     assert np.log2(puff_error(coarse, velocity) / puff_error(fine, velocity)) > 0.8
     # The run's last step is shorter than the others.
     assert np.abs(fine.fields["dye"][-1] - upwind_puff(fine, velocity)).max() < 1e-4
+
+
+@pytest.mark.parametrize("velocity", [[0.6, -0.3], [-0.3, 0.6]])
+def test_at_order_2_a_drifting_puff_converges_at_second_order(work, velocity):
+    coarse, fine = (puff_error(run_puff(work, cells, velocity, scheme={"order": 2}), velocity) for cells in (64, 128))
+    assert np.log2(coarse / fine) > 1.8
 
 
 @pytest.mark.parametrize("outlet", ["east", "south"])
@@ -96,7 +102,7 @@ def test_a_front_from_an_inlet_follows_the_solution_for_a_given_flux(work, outle
     assert amount(results)[-1] == pytest.approx(3 * speed * channel.width * seconds, rel=1e-6)  # a trace has left
 
 
-@pytest.mark.parametrize("scheme", swept(ALL_SCHEMES, keep=(0, 1, 6)))
+@pytest.mark.parametrize("scheme", swept(ALL_SCHEMES, keep=(0, 1, 2, 6)))
 def test_a_dam_break_over_dry_hills_conserves_and_bounds_its_tracers(work, scheme):
     patchy = {"name": "dye", "initial": formula("sin(2 * x) * sin(3 * y) > 0 ? 7 : 2"), "diffusion": 0.05}
     tracers = [patchy, {"name": "even", "initial": 0.3}]
@@ -124,6 +130,26 @@ def test_what_inflows_and_rain_bring_is_all_there(work):
     )
     assert amount(work.run(case))[-1] == exactly(2 * 24 + 0.5 * 10 * 1e9 + 360 * MM_PER_HOUR * 200 * 10 * 10)
     assert amount(work.run(case, {"tracers.0.inflow.pipe": 0}))[-1] == exactly(2 * 24 + 2)
+
+
+@pytest.mark.parametrize("scheme", swept(ALL_SCHEMES, keep=(0, 2)))
+def test_the_budget_books_all_that_comes_and_goes(work, scheme):
+    case = all_physics(work)
+    inflow = {opening["name"]: 3e9 for opening in case["boundaries"] + case["sources"] if "name" in opening}
+    inflow |= {"east": 3e9}
+    case["boundaries"][2]["name"] = "east"
+    case["tracers"].append({"name": "even", "initial": 3e9, "rain": 3e9, "inflow": inflow})
+    results = work.run(case, {"scheme": scheme})
+    budget = results.table("budget")
+    rounding = results.summary["steps"] * np.finfo(results.fields["depth"].dtype).eps
+    for name in ("stain", "salt"):
+        amount, brought, gone, soaked = (budget[f"{name}_{term}"].to_numpy() for term in TERMS)
+        assert min(brought[-1], gone[-1], soaked[-1]) > 0
+        assert amount == pytest.approx(amount[0] + brought - gone - soaked, abs=rounding * amount.max())
+    # A tracer that is the same in all the water has the water's budget.
+    volumes = (budget.volume_m3, budget.inflow_m3 + budget.rain_m3, budget.outflow_m3, budget.infiltration_m3)
+    for term, volume in zip(TERMS, volumes, strict=True):
+        assert budget[f"even_{term}"].to_numpy() == pytest.approx(3e9 * volume.to_numpy(), rel=rounding)
 
 
 def test_soil_and_sinks_take_the_water_as_it_is(work):
@@ -170,14 +196,12 @@ def test_a_gauge_reads_its_cell_and_the_kernels_are_timed(work):
     np.testing.assert_array_equal(results.gauge("g").dye_concentration, results.fields["dye"][:, 2, 9])
     assert results.fields["dye"][-1, 2, 9] > 0
     timers = results.table("timers").set_index("name")
-    assert (timers.loc[["freshet::solver::advection", "freshet::solver::diffusion"], ["seconds", "bytes"]] > 0).all(
-        None
-    )
+    assert (timers.loc["freshet::solver::diffusion", ["seconds", "bytes"]] > 0).all()
 
 
 def test_a_case_without_transport_launches_nothing_for_it(work):
     timed = " ".join(work.run(dam_break(), ranks=2).table("timers").name)
-    assert not [kernel for kernel in ("advection", "diffusion", "particles", "courier") if kernel in timed]
+    assert not [kernel for kernel in ("diffusion", "particles", "courier") if kernel in timed]
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ TEST_CASE("a sink takes no more than its cell holds, and books what it took") {
   source.discharge = {{{0, discharge}}};
   Parts parts(flood);
   REQUIRE(parts.next_clock({{}, dt, 0}).last_step == dt);
-  parts.local.point_sources.apply(parts.local.stage({}, parts.local.fields.now), {});
+  parts.local.point_sources.apply(parts.local.stage({}, parts.local.fields.now));
   const double gain = std::max(discharge * dt / 4, -1.0);
   const Flow booked = parts.local.point_sources.totals.flows(0)[0];
   CHECK(parts.saved("depth")[1] == 1 + gain);

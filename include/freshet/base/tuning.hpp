@@ -53,6 +53,7 @@ struct KnobRequest {
   std::string place = "tuning";  ///< where it was asked for
 };
 
+/// `advection` is for the files of release 0.1. The step does that work.
 inline constexpr std::array tunable_kernels{"step",          "flux_x", "flux_y",   "update",    "sources",
                                             "time_step",     "frame",  "boundary", "dry_land",  "inlets",
                                             "point_sources", "pack",   "unpack",   "advection", "diffusion",

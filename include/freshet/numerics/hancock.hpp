@@ -12,7 +12,12 @@ template <class Real>
 struct Profile {
   Water<Real> centre;  ///< without its celerity, which only the edges need
   Change<Real> slopes;
-  Real held;  ///< the depth at the start, which is all that the cell can give
+  Real held;  ///< the depth at the start
+
+  /// A cell cannot give more than it held.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Water<Real> giving() const {
+    return {held, 0, centre.normal, centre.tangential};
+  }
 };
 
 template <class Real>

@@ -23,6 +23,13 @@ class Mixture {
     most_ = larger(layer > 0 ? concentration : most_, most_);
   }
 
+  /// Adds an amount without any water. It stems from concentrations within `room` of `centre`.
+  KOKKOS_FORCEINLINE_FUNCTION void shift(Real amount, Real centre, Real room) {
+    excess_ += amount;
+    least_ = smaller(amount != 0 ? centre - room : least_, least_);
+    most_ = larger(amount != 0 ? centre + room : most_, most_);
+  }
+
   /// Of the cell, once it is `depth` deep. A dry one has 0, and so has the far tail of a plume, or it would be
   /// denormal.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real concentration_in(Real depth) const {

@@ -26,6 +26,15 @@ KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> with_outflow_limited(FaceFlux<Real> f
           fma(-excess, excess > 0 ? left.tangential : right.tangential, flux.tangential)};
 }
 
+template <class Real>
+struct LimitedFlux : FaceFlux<Real> {
+  /// Member by member, because a loop that copies a whole struct may not vectorise.
+  KOKKOS_FORCEINLINE_FUNCTION LimitedFlux(FaceFlux<Real> flux = {}, Real spare = 0)
+      : FaceFlux<Real>{flux.mass, flux.momentum_left, flux.momentum_right, flux.tangential}, spare(spare) {}
+
+  Real spare;  ///< the mass that the upwind cell could have given besides; tracers need it at order 2
+};
+
 /// `water(n)` and `bed(n)` give the cells along the face's normal: 0 is on its left and 1 on its right.
 template <class Real_, Flux flux, int order_, Ground ground_ = Ground::any>
 struct FaceScheme {
@@ -59,15 +68,15 @@ struct FaceScheme {
   }
 
   template <class BedAt>
-  KOKKOS_FORCEINLINE_FUNCTION static FaceFlux<Real> between_profiles(Profile<Real> left, Profile<Real> right,
-                                                                     const BedAt& bed, Real grid_speed) {
+  KOKKOS_FORCEINLINE_FUNCTION static LimitedFlux<Real> between_profiles(Profile<Real> left, Profile<Real> right,
+                                                                        const BedAt& bed, Real grid_speed) {
     const Edge<Real> l = edge_of(left.centre, left.slopes, Real(1)), r = edge_of(right.centre, right.slopes, Real(-1));
     FaceFlux<Real> result = solve(l.water, r.water, step_between(l, r, bed));
     result.momentum_left += l.push;
     result.momentum_right += r.push;
-    left.centre.h = left.held;
-    right.centre.h = right.held;
-    return with_outflow_limited(result, left.centre, right.centre, grid_speed);
+    result = with_outflow_limited(result, left.giving(), right.giving(), grid_speed);
+    return {result, result.mass > 0 ? largest_outflow(left.giving(), grid_speed) - result.mass
+                                    : largest_outflow(mirrored(right.giving()), grid_speed) + result.mass};
   }
 
   /// Unless this is positive, `OnGentleGround` gives the same flux at order 1.

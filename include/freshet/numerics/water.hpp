@@ -42,6 +42,12 @@ struct FaceFlux {
   Real mass, momentum_left, momentum_right, tangential;
 };
 
+/// A value for each side of a cell.
+template <class Value>
+struct Around {
+  Value west, east, south, north;
+};
+
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Real celerity(Real h) {
   return sqrt(gravity<Real> * h);
@@ -92,6 +98,12 @@ template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Water<Real> either(bool first, Water<Real> a, Water<Real> b) {
   return {first ? a.h : b.h, first ? a.celerity : b.celerity, first ? a.normal : b.normal,
           first ? a.tangential : b.tangential};
+}
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> either(bool first, FaceFlux<Real> a, FaceFlux<Real> b) {
+  return {first ? a.mass : b.mass, first ? a.momentum_left : b.momentum_left,
+          first ? a.momentum_right : b.momentum_right, first ? a.tangential : b.tangential};
 }
 
 template <class Real>

@@ -55,6 +55,8 @@ class Kernel {
 
   /// From now on the tiles cover these rectangles, rather than the whole workload.
   void cover(std::vector<Box> areas);
+  /// The same for one rectangle. It allocates nothing, so a step may call it.
+  void cover_only(const Box& area);
   /// For a body that passes over some cells: takes that share off the cost of the launches since the last call.
   void discount(double share);
 

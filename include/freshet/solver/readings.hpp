@@ -26,6 +26,7 @@ struct GaugeReading {
 struct TracerReading {
   double amount = 0;  ///< concentration times m3, over the whole domain
   std::vector<double> at_gauges;
+  double inflow = 0, outflow = 0, infiltration = 0;  ///< amounts since the start; the first includes the rain's
 };
 
 enum class ParticleState { waiting, adrift, aground, gone };

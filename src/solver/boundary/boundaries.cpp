@@ -32,8 +32,19 @@ struct WeighInlets {
   }
 };
 
+namespace {
+
+/// Cells with the same key make a run. Within a band of rows, one run finds in the cache what another has loaded.
+auto key_of_run(const BoundaryCell& found, const Box& own, const Box& interior) {
+  constexpr Index rows_in_band = 256;
+  const CellIndex cell{found.cell.j - own.first_row, found.cell.i - own.first_column};
+  return std::tuple(interior.contains(cell) ? Region::interior : Region::border, cell.j / rows_in_band, found.beyond);
+}
+
+}  // namespace
+
 template <class Real>
-Boundaries<Real>::Boundaries(SubdomainState<Real>& state) : scheme_(state.flood.scheme) {
+Boundaries<Real>::Boundaries(SubdomainState<Real>& state, const Box& interior) : scheme_(state.flood.scheme) {
   const auto& [flood, subdomain, fields] = std::tie(state.flood, state.subdomain, state.fields);
   const BedAt bed_at = look_up_beds(state, cells_of_ground(flood, state.lists.boundary, subdomain.box));
   const auto h = on_host(fields.now.h), hu = on_host(fields.now.hu), hv = on_host(fields.now.hv);
@@ -41,13 +52,18 @@ Boundaries<Real>::Boundaries(SubdomainState<Real>& state) : scheme_(state.flood.
   std::vector<BoundaryFace> faces;
   std::vector<int> owners, inlet_faces;
   std::vector<std::vector<double>> beds(flood.boundaries.size());
-  for (const BoundaryCell& found : state.lists.boundary) {
+  const auto key = [&, &own = subdomain.box](const BoundaryCell& found) { return key_of_run(found, own, interior); };
+  std::vector<BoundaryCell> runs = state.lists.boundary;
+  std::ranges::stable_sort(runs, {}, key);
+  for (const BoundaryCell& found : runs) {
+    if (std::get<Region>(key(found)) == Region::interior) ++interior_cells_;
     const Index k = subdomain.at(found.cell);
     const BoundaryGround ground = ground_at(flood, found, bed_at);
     const Water<Real> water = water_of<Real>({h(k), hu(k), hv(k)});
     const std::array<double, 4> outwards{-water.normal, water.normal, -water.tangential, water.tangential};
     cells.push_back({static_cast<int>(found.cell.j - subdomain.box.first_row),
                      static_cast<int>(found.cell.i - subdomain.box.first_column),
+                     static_cast<int>(std::ranges::upper_bound(runs, key(found), {}, key) - runs.begin()),
                      ground.is_on_stairs,
                      {}});
     for (const int side : all_sides) {
@@ -65,11 +81,13 @@ Boundaries<Real>::Boundaries(SubdomainState<Real>& state) : scheme_(state.flood.
   subdomain.world.sum(level_faces);
   warnings = level_outlet_warnings(flood, level_faces);
   totals = {subdomain.world, owners, flood.boundaries.size()};
+  tracer_totals = FlowTotals::of_tracers(subdomain.world, owners.size(), flood.tracers.size());
   cells_ = to_device("freshet::solver::boundary_cells", cells);
   faces_ = to_device("freshet::solver::boundary_faces", faces);
   inlet_faces_ = to_device("freshet::solver::inlet_faces", inlet_faces);
   const Costs costs(flood);
-  advance_ = &state.add_kernel("boundary", {cells_.extent_int(0), 1}, costs.one_pass() + costs.own_faces());
+  advance_ = &state.add_kernel("boundary", {cells_.extent_int(0), 1},
+                               costs.arrays(7) + costs.update + costs.advection + costs.own_faces());
   weigh_ = &state.add_kernel("inlets", {inlet_faces_.extent_int(0), 1}, costs.arrays(2) + Cost{sizeof(double), 29});
   make_tables(state, beds);
 }
@@ -103,10 +121,14 @@ void Boundaries<Real>::weigh_inlets(const Stage<Real>& stage) {
 }
 
 template <class Real>
-void Boundaries<Real>::advance(const Stage<Real>& stage, const TracerStage<Real>& tracers) {
+void Boundaries<Real>::advance(const Stage<Real>& stage, Region region) {
+  const Box part = region == Region::interior ? Box{0, 0, 1, interior_cells_}
+                                              : Box{0, interior_cells_, 1, cells_.extent_int(0) - interior_cells_};
+  if (part.columns == 0) return;
+  advance_->cover_only(part);
   with_scheme<Real>(scheme_.flux, scheme_.order, [&](auto scheme) {
-    advance_->launch(
-        AdvanceBoundaryCells<decltype(scheme)>{stage, tracers, cells_, faces_, tables_.settings, totals.on_device()});
+    advance_->launch(AdvanceBoundaryCells<decltype(scheme)>{stage, cells_, faces_, tables_.settings, totals.on_device(),
+                                                            tracer_totals.on_device()});
   });
 }
 

@@ -3,6 +3,7 @@
 
 #include "boundary_cells.hpp"
 #include "state/subdomain_state.hpp"
+#include "step/regions.hpp"
 
 namespace freshet::detail {
 
@@ -10,15 +11,15 @@ template <class Real>
 class Boundaries {
  public:
   /// Collective.
-  explicit Boundaries(SubdomainState<Real>& state);
+  Boundaries(SubdomainState<Real>& state, const Box& interior);
 
   [[nodiscard]] const BoundaryTables& tables() const { return tables_; }
-  /// Advances the cells that the step's own kernels left empty.
-  void advance(const Stage<Real>& stage, const TracerStage<Real>& tracers);
+  /// Before the step's own kernels in that region.
+  void advance(const Stage<Real>& stage, Region region);
   /// Shares out each inlet for the step that follows this stage, and adds this rank's weights to the tables.
   void weigh_inlets(const Stage<Real>& stage);
 
-  FlowTotals totals;
+  FlowTotals totals, tracer_totals;
   std::vector<std::string> warnings;
 
  private:
@@ -26,7 +27,8 @@ class Boundaries {
   void make_tables(const SubdomainState<Real>& state, const std::vector<std::vector<double>>& beds);
 
   Scheme scheme_;
-  View1D<const DeviceBoundaryCell> cells_;
+  View1D<const DeviceBoundaryCell> cells_;  // those of the interior come first
+  Index interior_cells_ = 0;
   View1D<BoundaryFace> faces_;
   View1D<const int> inlet_faces_;
   Curves curves_;

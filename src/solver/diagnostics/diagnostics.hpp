@@ -153,6 +153,16 @@ double infiltrated_volume(const SubdomainState<Real>& local, double overshoot) {
          local.flood.grid.cell_area();
 }
 
+template <class Real>
+double infiltrated_amount(const SubdomainState<Real>& local, int tracer, double overshoot) {
+  const TracerFields<Real>& tracers = local.fields.tracers;
+  if (tracers.soaked.values.size() == 0) return 0;
+  const Interpolate<double> soaked{tracers.soaked.field_of(tracer), tracers.soaked_before.field_of(tracer), overshoot};
+  const double unit = tracers.units[tracer];
+  const auto in_units = KOKKOS_LAMBDA(Index k) { return soaked(k) / unit; };
+  return sum_over_cells(local.subdomain, in_units) * unit * local.flood.grid.cell_area();
+}
+
 /// `fields` is work space, with a place for each of the registry's components.
 template <class Real>
 std::uint64_t hash_of_state(const SubdomainState<Real>& local, const Mirrored<Pointer<Real>>& fields) {

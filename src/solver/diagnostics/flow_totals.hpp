@@ -1,4 +1,5 @@
-// The water that has passed each boundary face or source cell, summed so that the decomposition does not show.
+// The water, or the tracer, that has passed each boundary face or source cell, summed so that the decomposition does
+// not show.
 #pragma once
 
 #include <span>
@@ -16,9 +17,9 @@ struct FlowTotal {
   Flow last_step;
 
   /// A negative layer leaves the domain.
-  KOKKOS_FUNCTION void record(double layer) {
-    last_step = {larger(layer, 0.0), larger(-layer, 0.0)};
-    (layer > 0 ? in : out).add(fabs(layer));
+  KOKKOS_FUNCTION void record(double layer, double concentration = 1) {
+    last_step = {larger(layer, 0.0) * concentration, larger(-layer, 0.0) * concentration};
+    (layer > 0 ? in : out).add(fabs(layer) * concentration);
   }
 };
 
@@ -31,6 +32,13 @@ class FlowTotals {
         owners_(std::move(owners)),
         totals_("freshet::solver::flow_totals", owners_.size()),
         brought_forward_(2 * owner_count) {}
+
+  /// A total for each tracer at one place after another. The tracers are the owners.
+  static FlowTotals of_tracers(const World& world, std::size_t places, std::size_t tracers) {
+    std::vector<int> owners(places * tracers);
+    for (std::size_t n = 0; n < owners.size(); ++n) owners[n] = static_cast<int>(n % tracers);
+    return {world, std::move(owners), tracers};
+  }
 
   [[nodiscard]] const View1D<FlowTotal>& on_device() const { return totals_.device; }
 

@@ -55,8 +55,6 @@ Levels<Real>::Levels(SubdomainState<Real>& state)
       catch_up_(state.timers, "solver", "level_clock", {}, {1, 1}, {2 * sizeof(Clock<Real>), 5}) {
   books_.pages = filled_array<Real>("freshet::solver::seam_books", own_blocks_.cells() * 4 * books_.values_on_page, 0);
   books_.open_pages = open_pages_.device;
-  books_.bed = state.fields.bed;
-  books_.pitch = subdomain_.layout.pitch;
   books_.grid = grid_;
   books_.last_row = subdomain_.layout.rows - 1;
   books_.last_column = subdomain_.layout.columns - 1;

@@ -15,14 +15,13 @@ Index catch_up(SubdomainSolver<Real>& local, Levels<Real>& levels, int lowest, i
   const Stage<Real> whole = local.stage(local.fields.before, local.fields.now);
   Index computed = 0;
   for (int level = lowest; level <= highest; ++level) {
-    Stage<Real> stage = levels.begin_step(whole, level);
+    const Stage<Real> stage = levels.begin_step(whole, level);
     const Index cells = levels.cells_of(level);
     if (cells == 0) continue;
+    local.boundaries.advance(stage, Region::interior);
     local.interior->advance(stage);
-    stage.source_terms.only_inner_cells = false;
-    local.boundaries.advance(stage, {});
     if (level == 0) {
-      local.point_sources.apply(stage, {});
+      local.point_sources.apply(stage);
       local.boundaries.weigh_inlets(stage);
     }
     for (Kernel& kernel : local.interior->kernels)

@@ -19,12 +19,8 @@ struct SeamBooks {
   static Cost cost(const Case& /*flood*/) { return {}; }
 
   bool is_on = false;
-  /// The boundary kernel pays the other cells.
-  bool only_inner_cells = true;
   View1D<Real> pages;
   View1D<const std::uint8_t> open_pages;  ///< for each block, a bit for each side
-  View1D<const Real> bed;
-  int pitch = 0;
   BlockGrid grid;
   int last_row = 0, last_column = 0;  ///< of the rank, where a block may be cut short
 
@@ -62,13 +58,9 @@ struct SeamBooks {
   KOKKOS_FORCEINLINE_FUNCTION void pay(CellBatch<Real>& cells, Batch part, int of_side) const {
     const Real* owed = entry(cells.j, part.first, of_side);
     const int first = device_is_host ? part.first - cells.batch.first : 0;
-    const Real* beds = &bed(cells.first + first);
-    const Offset up = pitch;
-    const bool all = !only_inner_cells;
     part.each([&](int n) FRESHET_INLINE {
       const Conserved<Real> cell = cells.at(first + n);
-      const Conserved<Real> paid{cell.h + owed[n], cell.hu + owed[side + n], cell.hv + owed[2 * side + n]};
-      cells.set(first + n, kept_if(all | is_inner_cell(beds + n, up), paid));
+      cells.set(first + n, {cell.h + owed[n], cell.hu + owed[side + n], cell.hv + owed[2 * side + n]});
     });
   }
 };

@@ -9,33 +9,36 @@
 #include "freshet/numerics/time_step.hpp"
 #include "state/subdomain_state.hpp"
 #include "step/costs.hpp"
-#include "transport/tracer_stage.hpp"
+#include "transport/advection.hpp"
 
 namespace freshet::detail {
 
 template <class Real>
 struct ApplyPointSources {
   Stage<Real> stage;
-  TracerStage<Real> tracers;
   View1D<const Index> cells;
   View1D<const int> first_inflow, owners;
   View1D<const double> layers;
-  View1D<FlowTotal> totals;
+  View1D<FlowTotal> totals, tracer_totals;
 
   KOKKOS_FUNCTION void operator()(const Team& team, const Tile& tile) const {
     if (!stage.is_running()) return;
+    const TracerStage<Real>& tracers = stage.tracers;
     stage.report(team, team.max_over_items<Real>(tile, [&](int n) {
       Conserved<Real> cell = stage.to.at(cells(n));
       for (int inflow = first_inflow(n); inflow < first_inflow(n + 1); ++inflow) {
         const double wanted = layers(owners(inflow));
         const auto layer = static_cast<Real>(wanted);
-        totals(inflow).record(larger<double>(wanted, -cell.h));
+        const auto passed = larger<double>(wanted, -cell.h);
+        totals(inflow).record(passed);
         const Real depth_before = cell.h;
         cell = layer < 0 ? drained(cell, -layer) : Conserved<Real>{cell.h + layer, cell.hu, cell.hv};
         for (int tracer = 0; tracer < tracers.count; ++tracer) {
           Real& concentration = tracers.to.of(tracer)[cells(n)];
+          const Real carried = layer > 0 ? tracers.in_source(owners(inflow), tracer, stage.clock(0)) : concentration;
+          tracer_totals(inflow * tracers.count + tracer).record(passed, carried / tracers.traits(tracer).unit);
           Mixture<Real> mixture(depth_before, concentration);
-          mixture.add(layer, tracers.in_source(owners(inflow), tracer, stage.clock(0)));
+          mixture.add(layer, carried);
           concentration = mixture.concentration_in(cell.h);
         }
       }
@@ -69,6 +72,7 @@ class PointSources {
       first_inflow.push_back(static_cast<int>(owners.size()));
     }
     totals = {state.subdomain.world, owners, flood.sources.size()};
+    tracer_totals = FlowTotals::of_tracers(state.subdomain.world, owners.size(), flood.tracers.size());
     cells_ = to_device("freshet::solver::source_cells", cells);
     first_inflow_ = to_device("freshet::solver::source_inflows", first_inflow);
     owners_ = to_device("freshet::solver::source_owners", owners);
@@ -87,13 +91,13 @@ class PointSources {
 
   [[nodiscard]] const SourceTables& tables() const { return tables_; }
   /// Changes the stage's result.
-  void apply(const Stage<Real>& stage, const TracerStage<Real>& tracers) {
+  void apply(const Stage<Real>& stage) {
     if (cells_.size() == 0) return;
-    kernel_->launch(
-        ApplyPointSources<Real>{stage, tracers, cells_, first_inflow_, owners_, tables_.layers, totals.on_device()});
+    kernel_->launch(ApplyPointSources<Real>{stage, cells_, first_inflow_, owners_, tables_.layers, totals.on_device(),
+                                            tracer_totals.on_device()});
   }
 
-  FlowTotals totals;
+  FlowTotals totals, tracer_totals;
 
  private:
   View1D<const Index> cells_;

@@ -14,6 +14,7 @@ template <class... Terms>
 struct TermList : Terms... {
   static Cost cost(const Case& flood) { return (Terms::cost(flood) + ...); }
   void declare(const Case& flood, FieldRegistry& fields) { (Terms::declare(flood, fields), ...); }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool any_is_on() const { return (Terms::is_on || ...); }
   /// On one thread, once the step's two ends are known.
   KOKKOS_FUNCTION void begin_step(double from, double to) const {
     ((Terms::is_on ? Terms::begin_step(from, to) : void()), ...);

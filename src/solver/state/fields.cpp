@@ -28,6 +28,17 @@ std::vector<double> concentrations(const Band& band, int tracer) {
   return values;
 }
 
+/// `largest` is the largest size of its initial concentration.
+double unit_of(const Tracer& tracer, double largest) {
+  largest = std::max(largest, std::abs(tracer.in_rain));
+  for (const auto& [name, series] : tracer.inflow) {
+    for (const Series::Row& row : series.rows) largest = std::max(largest, std::abs(row.value));
+  }
+  int exponent = 0;
+  std::frexp(largest, &exponent);
+  return std::ldexp(1, exponent);
+}
+
 std::vector<int> rain_patches(const Band& band, const RainReader& rain) {
   std::vector<int> patches(band.box.cells());
   for (Index n = 0; n < band.box.cells(); ++n)
@@ -80,12 +91,19 @@ Fields<Real>::Fields(const Case& flood, const Layout& layout) : registry(layout)
 
   if (flood.tracers.empty()) return;
   const Concentrations<Real> empty{{}, layout.size()};
-  tracers = {static_cast<int>(flood.tracers.size()), empty, empty, empty};
+  const Concentrations<double> none_soaked{{}, layout.size()};
+  tracers = {static_cast<int>(flood.tracers.size()), empty, empty, empty, none_soaked, none_soaked, {}};
   Field<Real> field{"tracer", Role::prognostic,     {&tracers.now.values, &tracers.before.values},
                     0,        concentrations<Real>, {}};
   for (const Tracer& tracer : flood.tracers) field.components.push_back("_" + tracer.name);
   if (flood.largest_diffusion() > 0) field.views.push_back(&tracers.diffused.values);
-  registry.add(std::move(field));
+  registry.add(field);
+  if (flood.infiltration) {
+    registry.add<double>({.name = "infiltrated_tracer",
+                          .role = Role::history,
+                          .views = {&tracers.soaked.values, &tracers.soaked_before.values},
+                          .components = field.components});
+  }
 }
 
 template <class Real>
@@ -93,12 +111,17 @@ void Fields<Real>::load(const Case& flood, const Subdomain& subdomain, const Cas
                         const RainReader& rain_reader) {
   const World& world = subdomain.world;
   world.together([&] { registry.allocate(true); });
+  std::vector<double> largest(tracers.count);
   data.read_fields(world, subdomain.box, [&](const Band& band) {
     registry.initialise(subdomain, band);
     if (!flood.rain.is_uniform()) put_rows(rain_patch, subdomain, band.box, rain_patches(band, rain_reader));
+    for (int n = 0; n < tracers.count; ++n) {
+      for (const double value : concentrations<Real>(band, n)) largest[n] = std::max(largest[n], std::abs(value));
+    }
     active_cells += band.active_cells();
     input_hash += hash_of(band, flood);
   });
+  for (int n = 0; n < tracers.count; ++n) tracers.units.push_back(unit_of(flood.tracers[n], world.max(largest[n])));
   active_cells = world.sum(active_cells);
   input_hash = world.sum(input_hash);
   world.together([&] {

@@ -35,7 +35,12 @@ template <class Real>
 struct TracerFields {
   int count = 0;
   Concentrations<Real> now, before;
-  Concentrations<Real> diffused;  ///< `before`, after a step's diffusion
+  Concentrations<Real> diffused;                 ///< `before`, after a step's diffusion
+  Concentrations<double> soaked, soaked_before;  ///< what the soil has taken, as depth times concentration
+  /// For each, a power of two that none of its concentrations exceeds. Exact sums count in it.
+  std::vector<double> units;
+
+  [[nodiscard]] bool diffuse() const { return diffused.values.size() > 0; }
 };
 
 template <class Real>

@@ -3,6 +3,7 @@
 #include "cell_faces.hpp"
 #include "complete_cells.hpp"
 #include "costs.hpp"
+#include "four_per_lane.hpp"
 #include "stepper.hpp"
 
 namespace freshet::detail {
@@ -18,9 +19,15 @@ struct StepCells {
     stage.find_fastest_wave(team, tile, [&](int j, Batch batch) FRESHET_INLINE {
       const StepSize<Real> step = stage.step();
       CellBatch<Real> cells(stage.layout, j, batch);
+      FourPerLane<Around, Real> layers, spares;
       cells.set_each([&](int n) FRESHET_INLINE {
-        const int i = batch.first + n;
-        return stage.advanced_if_inner(j, i, FacesOfCell<Scheme>(stage, j, i, step).all(), step);
+        const SolvedFaces<Real> faces = FacesOfCell<Scheme>(stage, j, batch.first + n, step).all();
+        layers.set(n, crossings_of(faces, step.dt_over_dx).layers);
+        spares.set(n, crossings_of(faces, step.dt_over_dx).spares);
+        return stage.advanced_if_inner(j, batch.first + n, faces, step);
+      });
+      advect_tracers<Scheme::order>(stage, cells, [&](int n) FRESHET_INLINE {
+        return Crossings<Real>{layers[n], spares[n]};
       });
       return complete_cells(stage, cells);
     });

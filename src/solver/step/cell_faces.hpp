@@ -15,21 +15,20 @@ class FacesOfCell {
 
  public:
   KOKKOS_FORCEINLINE_FUNCTION FacesOfCell(const Stage<Real>& stage, int j, int i, StepSize<Real> step)
-      : stage_(stage), j_(j), i_(i), step_(step) {
-    if constexpr (Scheme::order == 2) own_ = profiles(j, i);
-  }
+      : stage_(stage), j_(j), i_(i), step_(step), own_(profiles(j, i)) {}
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION CellFaces<Real> all() const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION SolvedFaces<Real> all() const {
     return {flux<west>(), flux<east>(), flux<south>(), flux<north>()};
   }
 
   /// Towards the east or the north, whichever side it is.
   template <Side side>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux() const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION LimitedFlux<Real> flux() const {
     constexpr int left = towards < side >> 0 ? 0 : -1;
     const auto beds = [&](int n) FRESHET_INLINE { return bed<side>(left + n); };
     if constexpr (Scheme::order == 1) {
-      return Scheme::between_cells([&](int n) FRESHET_INLINE { return water<side>(left + n); }, beds, step_.grid_speed);
+      const auto waters = [&](int n) FRESHET_INLINE { return water<side>(left + n); };
+      return Scheme::between_cells(waters, beds, step_.grid_speed);
     } else {
       const Profile<Real> own = is_x<side> ? own_.x : own_.y;
       const Profile<Real> other = is_x<side> ? profiles(j_, i_ + towards<side>).x : profiles(j_ + towards<side>, i_).y;
@@ -37,7 +36,7 @@ class FacesOfCell {
     }
   }
 
-  // These three look outwards through a side, from cell 0, which is this one.
+  // These four look outwards through a side, from cell 0, which is this one.
   template <Side side>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Water<Real> water_outwards(int n) const {
     return towards<side> > 0 ? water<side>(n) : mirrored(water<side>(-n));
@@ -52,6 +51,13 @@ class FacesOfCell {
     const Profile<Real> own = is_x<side> ? own_.x : own_.y;
     const Edge<Real> edge = edge_of(own.centre, own.slopes, Real(towards<side>));
     return {towards<side> > 0 ? edge.water : mirrored(edge.water), edge.bed_rise, edge.push};
+  }
+  /// The water that limits what may leave.
+  template <Side side>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Water<Real> giving() const {
+    if constexpr (Scheme::order == 1) return water_outwards<side>(0);
+    const Water<Real> own = (is_x<side> ? own_.x : own_.y).giving();
+    return towards<side> > 0 ? own : mirrored(own);
   }
 
  private:
@@ -70,6 +76,7 @@ class FacesOfCell {
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Profiles<Real> profiles(int j, int i) const {
+    if constexpr (Scheme::order == 1) return {};
     const auto at = [&](int up, int right) FRESHET_INLINE { return stage_.layout.at(j + up, i + right); };
     const auto water = [&](int up, int right) FRESHET_INLINE { return water_of(stage_.from.at(at(up, right))); };
     const auto bed = [&](int up, int right) FRESHET_INLINE { return stage_.bed(at(up, right)); };
@@ -79,7 +86,7 @@ class FacesOfCell {
   const Stage<Real>& stage_;
   int j_, i_;
   StepSize<Real> step_;
-  Profiles<Real> own_{};
+  Profiles<Real> own_;
 };
 
 }  // namespace freshet::detail

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "freshet/numerics/time_step.hpp"
-#include "stage.hpp"
+#include "transport/advection.hpp"
 
 namespace freshet::detail {
 
@@ -41,6 +41,7 @@ KOKKOS_INLINE_FUNCTION Real complete_cells(const Stage<Real>& stage, CellBatch<R
   PerLane<Real> per_depth;
   const Offset first = cells.first;
   stage.source_terms.apply(cells, stage.step());
+  if (stage.tracers.count > 0 && stage.source_terms.any_is_on()) settle_tracers(stage, cells);
   const Real fastest = slow_and_store(stage.resistance, stage, cells, per_depth);
   if (stage.maxima.are_kept()) {
     const Real time = stage.step().end_time;

@@ -32,16 +32,16 @@ struct Costs {
     if (flood.output.needs_maxima()) sources = sources + arrays(6) + Cost{0, 5};
     if (flood.writes(variable_for(Quantity::step_limit))) sources = sources + arrays(2) + inverse_depth + wave_speed;
 
-    // About half of a face's work goes into its mass.
     const auto tracers = static_cast<double>(flood.tracers.size());
-    advection = arrays(5) + own_faces() * 0.5 + (arrays(2) + Cost{0, 62}) * tracers;
+    advection = (arrays(2) + Cost{0, order == 1 ? 66.0 : 380.0}) * tracers;
+    if (flood.infiltration) sources = sources + Cost{2 * sizeof(double), 3} * tracers;
     diffusion = arrays(1) + (arrays(2) + Cost{0, 52}) * tracers;
   }
 
   /// Reading or writing that many arrays.
   [[nodiscard]] Cost arrays(int count) const { return {static_cast<double>(count * bytes_per_value), 0}; }
   /// A fused pass, without its faces.
-  [[nodiscard]] Cost one_pass() const { return arrays(7) + update + sources + wave_speed; }
+  [[nodiscard]] Cost one_pass() const { return arrays(7) + update + advection + sources + wave_speed; }
 
   /// A face, with the water that it reads.
   [[nodiscard]] Cost lone_face() const { return face + profiles * 2 + water * (order == 1 ? 2 : 8); }

@@ -9,7 +9,6 @@ template <class Scheme>
 struct March {
   using Real = typename Scheme::Real;
   static constexpr int teams_per_multiprocessor = teams_that_fit<Scheme>;
-  static constexpr int longest_row_to_prefetch = 128;
 
   Stage<Real> stage;
 
@@ -22,7 +21,7 @@ struct March {
 
   /// Raises `fastest` to the fastest wave in this lane's cells.
   KOKKOS_INLINE_FUNCTION void march(const Team& team, const Tile& tile, void* scratch, Real& fastest) const {
-    FaceFlux<Real> north{};
+    LimitedFlux<Real> north{};
     const Strip<Real> strip(stage, tile, scratch, north);
     const int width = tile.columns + 2;
     bool is_gentle = tries_gentle_ground;
@@ -39,10 +38,12 @@ struct March {
       strip.leave_row(batch.first);
     });
     for (int j = tile.first_row; j < tile.first_row + tile.rows; ++j) {
-      if (tile.columns <= longest_row_to_prefetch) stage.prefetch(j + 1, tile.first_column, tile.columns);
-      each_batch(tile.columns + 1, 0,
-                 [&](Batch faces) FRESHET_INLINE { solve_east_faces(strip, j, faces, is_gentle); });
+      each_batch(tile.columns + 1, 0, [&](Batch faces) FRESHET_INLINE {
+        strip.after_row(j, faces).prefetch_old_water(1);
+        solve_east_faces(strip, j, faces, is_gentle);
+      });
       each_batch(width, 1, [&](Batch batch) FRESHET_INLINE {
+        strip.after_row(j, batch).prefetch_new_water();
         solve_north_faces(strip, j, batch, width, is_gentle);
         if (const Batch own = batch.within(1, width - 1); own.count > 0)
           fastest = larger(fastest, update_batch(stage, strip, j, own));

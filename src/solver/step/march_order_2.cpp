@@ -21,7 +21,7 @@ struct MarchWithProfiles {
   }
 
   KOKKOS_INLINE_FUNCTION void march(const Team& team, const Tile& tile, void* scratch, Real& fastest) const {
-    FaceFlux<Real> north{};
+    LimitedFlux<Real> north{};
     Profile<Real> above{};
     const Rows strip(stage, tile, scratch, north, above);
     const int width = tile.columns + 4;
@@ -38,8 +38,10 @@ struct MarchWithProfiles {
         strip.load(j + 2, batch);
         const Batch near = batch.within(1, width - 1), own = batch.within(2, width - 2);
         if (j < tile.first_row - 2 || near.count <= 0) return;
+        strip.after_row(j, near).prefetch_old_water(2);
         find_profiles(strip, j + 1, near, gentle_cells);
         if (own.count <= 0) return;
+        strip.after_row(j, own).prefetch_new_water();
         if (j >= tile.first_row - 1) solve_north_faces(strip, j, own, gentle_faces);
         strip.leave_face(own.first);
         if (j < tile.first_row) return strip.leave_row(own.first);

@@ -16,7 +16,7 @@ class ProfileStrip : public StripOfFaces<Real, 2> {
   static constexpr std::size_t bytes_per_column = CellMemory::bytes_per_column + Faces::FaceMemory::bytes_per_column;
 
   /// `north` and `above` are the lane's own.
-  KOKKOS_FUNCTION ProfileStrip(const Stage<Real>& stage, const Tile& tile, void* memory, FaceFlux<Real>& north,
+  KOKKOS_FUNCTION ProfileStrip(const Stage<Real>& stage, const Tile& tile, void* memory, LimitedFlux<Real>& north,
                                Profile<Real>& above)
       : Faces(stage, tile, CellMemory::after(memory, tile.columns + 4), north), cells_(memory, 2), above_(above) {}
 

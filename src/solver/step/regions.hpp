@@ -8,6 +8,8 @@
 
 namespace freshet::detail {
 
+enum class Region { interior, border };
+
 /// In the rank's own indices.
 struct Regions {
   Box interior;

@@ -6,19 +6,15 @@
 
 namespace freshet::detail {
 
-template <class Real, class Body>
-KOKKOS_FORCEINLINE_FUNCTION void for_each_awake_cell(const Stage<Real>& stage, const Team& team, const Tile& tile,
-                                                     const Body& body) {
-  stage.for_each_part(tile, [&](const Tile& part) FRESHET_INLINE { team.for_each_cell(part, body); });
-}
-
 /// The flux through each cell's west face, or through its south face.
 template <class Real>
 struct FaceArrays {
   View1D<Real> mass, momentum_left, momentum_right, tangential;
+  View1D<Real> spare;  ///< at order 2
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> at(Offset k) const {
-    return {mass(k), momentum_left(k), momentum_right(k), tangential(k)};
+  template <int order>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION LimitedFlux<Real> at(Offset k) const {
+    return {{mass(k), momentum_left(k), momentum_right(k), tangential(k)}, order == 2 ? spare(k) : Real(0)};
   }
 };
 
@@ -34,11 +30,12 @@ struct SolveFaces {
     const StepSize<Real> step = stage.step();
     const auto solve = [&](int j, int i) FRESHET_INLINE {
       const Offset k = stage.layout.at(j, i);
-      const FaceFlux<Real> flux = FacesOfCell<Scheme>(stage, j, i, step).template flux<side>();
+      const LimitedFlux<Real> flux = FacesOfCell<Scheme>(stage, j, i, step).template flux<side>();
       faces.mass(k) = flux.mass;
       faces.momentum_left(k) = flux.momentum_left;
       faces.momentum_right(k) = flux.momentum_right;
       faces.tangential(k) = flux.tangential;
+      if (Scheme::order == 2) faces.spare(k) = flux.spare;
     };
     stage.for_each_part(tile, [&](const Tile& part) FRESHET_INLINE {
       team.for_each_cell(part, solve);
@@ -53,17 +50,27 @@ struct SolveFaces {
   }
 };
 
-template <class Real>
+template <class Real, int order>
 struct ApplyFluxes {
   Stage<Real> stage;
   FaceArrays<Real> west, south;
 
   KOKKOS_FUNCTION void operator()(const Team& team, const Tile& tile) const {
     const StepSize<Real> step = stage.step();
-    for_each_awake_cell(stage, team, tile, [&](int j, int i) FRESHET_INLINE {
-      const Offset k = stage.layout.at(j, i);
-      stage.to.set(k, stage.advanced_if_inner(
-                          j, i, {west.at(k), west.at(k + 1), south.at(k), south.at(k + stage.layout.pitch)}, step));
+    stage.for_each_part(tile, [&](const Tile& part) FRESHET_INLINE {
+      team.for_each_batch(part, [&](int j, Batch batch) FRESHET_INLINE {
+        CellBatch<Real> cells(stage.layout, j, batch);
+        const auto faces = [&](int n) FRESHET_INLINE {
+          const Offset k = cells.first + n;
+          return SolvedFaces<Real>{west.template at<order>(k), west.template at<order>(k + 1),
+                                   south.template at<order>(k), south.template at<order>(k + stage.layout.pitch)};
+        };
+        cells.set_each([&](int n)
+                           FRESHET_INLINE { return stage.advanced_if_inner(j, batch.first + n, faces(n), step); });
+        advect_tracers<order>(stage, cells,
+                              [&](int n) FRESHET_INLINE { return crossings_of(faces(n), step.dt_over_dx); });
+        batch.each([&](int n) FRESHET_INLINE { stage.to.set(cells.first + n, cells.at(n)); });
+      });
     });
   }
 };
@@ -96,29 +103,30 @@ struct FindFastestWave {
 };
 
 template <class Real>
-FaceArrays<Real> make_faces(const Layout& layout) {
+FaceArrays<Real> make_faces(const Layout& layout, int order) {
   const auto make = [&] { return filled_array<Real>("freshet::solver::flux", layout.size(), 0); };
-  return {make(), make(), make(), make()};
+  return {make(), make(), make(), make(), order == 2 ? make() : View1D<Real>()};
 }
 
 template <class Real>
 struct SplitStepper final : Stepper<Real> {
   SplitStepper(const StepperSetting& setting, const Box& region, const Costs& costs)
       : scheme(setting.flood.scheme),
-        flux_x(add_pass(setting, "flux_x", region, {0, 1}, costs.arrays(8) + costs.lone_face())),
-        flux_y(add_pass(setting, "flux_y", region, {1, 0}, costs.arrays(8) + costs.lone_face())),
-        update(add_pass(setting, "update", region, {}, costs.arrays(15) + costs.update)),
+        arrays(split_flux_arrays(scheme.order)),
+        flux_x(add_pass(setting, "flux_x", region, {0, 1}, costs.arrays(4 + arrays / 2) + costs.lone_face())),
+        flux_y(add_pass(setting, "flux_y", region, {1, 0}, costs.arrays(4 + arrays / 2) + costs.lone_face())),
+        update(add_pass(setting, "update", region, {}, costs.arrays(7 + arrays) + costs.update + costs.advection)),
         sources(add_pass(setting, "sources", region, {}, costs.arrays(6) + costs.sources)),
         time_step(add_pass(setting, "time_step", region, {}, costs.arrays(3) + costs.inverse_depth + costs.wave_speed)),
-        west(make_faces<Real>(setting.layout)),
-        south(make_faces<Real>(setting.layout)) {}
+        west(make_faces<Real>(setting.layout, scheme.order)),
+        south(make_faces<Real>(setting.layout, scheme.order)) {}
 
   void advance(const Stage<Real>& stage) override {
     with_scheme<Real>(scheme.flux, scheme.order, [&](auto faces) {
       flux_x.launch(SolveFaces<decltype(faces), Side::west>{stage, west});
       flux_y.launch(SolveFaces<decltype(faces), Side::south>{stage, south});
+      update.launch(ApplyFluxes<Real, decltype(faces)::order>{stage, west, south});
     });
-    update.launch(ApplyFluxes<Real>{stage, west, south});
     sources.launch(ApplySources<Real>{stage});
     time_step.launch(FindFastestWave<Real>{stage});
   }
@@ -136,6 +144,7 @@ struct SplitStepper final : Stepper<Real> {
   }
 
   Scheme scheme;
+  int arrays;
   Kernel &flux_x, &flux_y, &update, &sources, &time_step;
   FaceArrays<Real> west, south;
 };

@@ -6,8 +6,12 @@
 #include "freshet/runtime/team.hpp"
 #include "state/clock.hpp"
 #include "state/fields.hpp"
+#include "transport/tracer_stage.hpp"
 
 namespace freshet::detail {
+
+template <class Real>
+using SolvedFaces = Around<LimitedFlux<Real>>;
 
 /// Everything that a kernel of the step reads and writes.
 template <class Real>
@@ -22,6 +26,7 @@ struct Stage {
   Maxima<Real> maxima;
   View1D<Clock<Real>> clock;
   Blocks blocks;
+  TracerStage<Real> tracers;
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_running() const { return clock(0).is_running; }
   /// A SIMD loop wants what it needs of this in a local.
@@ -49,35 +54,23 @@ struct Stage {
   }
 
   /// The cell after the fluxes and the rain.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Conserved<Real> advanced(int j, int i, CellFaces<Real> faces,
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Conserved<Real> advanced(int j, int i, SolvedFaces<Real> faces,
                                                                      StepSize<Real> step) const {
-    Conserved<Real> cell = apply_fluxes(from.at(layout.at(j, i)), faces, step.dt_over_dx);
+    Conserved<Real> cell = apply_fluxes<Real>(from.at(layout.at(j, i)),
+                                              {faces.west, faces.east, faces.south, faces.north}, step.dt_over_dx);
     cell.h = fma(*rain.from(j, i), step.dt, cell.h);
     return cell;
   }
 
-  /// The same, but empty unless it is an inner cell. The others are left to the boundary kernel.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Conserved<Real> advanced_if_inner(int j, int i, CellFaces<Real> faces,
+  /// The same for an inner cell. The boundary kernel has left the other active ones in `to`.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Conserved<Real> advanced_if_inner(int j, int i, SolvedFaces<Real> faces,
                                                                               StepSize<Real> step) const {
-    return kept_if(is_inner_cell(&bed(layout.at(j, i)), layout.pitch), advanced(j, i, faces, step));
-  }
-
-  /// A CPU's prefetcher does not follow short rows. Asks for what the update of these cells will need: their own new
-  /// values, and the old ones to their north.
-  KOKKOS_FORCEINLINE_FUNCTION void prefetch(int j, int first, int count) const {
-    if constexpr (device_is_host) {
-      const auto ask = [&](const Real* field, int row, int margin) FRESHET_INLINE {
-        const Real* start = field + layout.at(smaller(row, layout.rows), first);
-        for (int i = -margin; i < count + margin; i += 64 / sizeof(Real)) __builtin_prefetch(start + i);
-        __builtin_prefetch(start + count + margin - 1);
-      };
-      for (const Real* field : {from.h.data(), from.hu.data(), from.hv.data()}) ask(field, j + 1, 1);
-      ask(bed.data(), j + 2, 1);
-      for (const Real* field : {to.h.data(), to.hu.data(), to.hv.data()}) ask(field, j, 0);
-      if (!maxima.are_kept()) return;
-      for (const Real* field : {maxima.depth.data(), maxima.speed_squared.data(), maxima.arrival.data()})
-        ask(field, j, 0);
-    }
+    const Offset k = layout.at(j, i);
+    const bool is_inner = is_inner_cell(&bed(k), layout.pitch);
+    const Conserved<Real> cell = advanced(j, i, faces, step);
+    // A CPU fetches that line anyway before it writes to it. A GPU does not.
+    const Conserved<Real> left = device_is_host || !is_inner ? to.at(k) : cell;
+    return {is_inner ? cell.h : left.h, is_inner ? cell.hu : left.hu, is_inner ? cell.hv : left.hv};
   }
 
   /// One atomic operation for each team makes a reduction kernel unnecessary.

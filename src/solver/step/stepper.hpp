@@ -19,7 +19,7 @@ struct StepperSetting {
 template <class Real>
 struct Stepper {
   virtual ~Stepper() = default;
-  /// Of the awake cells in its region, advances the inner ones and empties the others. Reports the fastest wave.
+  /// Advances the awake cells in its region, after the boundary kernel, and reports their fastest wave.
   virtual void advance(const Stage<Real>& stage) = 0;
 
   std::deque<Kernel> kernels;
@@ -42,6 +42,6 @@ inline constexpr int teams_that_fit = !Scheme::is_default                  ? 2
                                                                            : 4;
 
 /// The arrays in which `split` keeps its fluxes.
-inline constexpr int split_flux_arrays = 8;
+constexpr int split_flux_arrays(int order) { return order == 1 ? 8 : 10; }
 
 }  // namespace freshet::detail

@@ -4,7 +4,7 @@
 // the depth is read from the grid again, and a north face stays in the lane's registers until its cell is updated.
 #pragma once
 
-#include "stage.hpp"
+#include "prefetch.hpp"
 
 namespace freshet::detail {
 
@@ -13,7 +13,13 @@ inline constexpr bool scratch_is_scarce = !device_is_host;
 /// The faces around one row of cells. Pass a strip by value, or loops that use it will not vectorise.
 template <class Real, int margin_>
 class StripOfFaces {
-  enum Face { west = 0, south = 4, values_of_faces = scratch_is_scarce ? 7 : 12 };
+  static constexpr bool keeps_spare = margin_ == 2;
+  static constexpr int values_of_face = keeps_spare ? 5 : 4;
+  enum Face {
+    west = 0,
+    south = values_of_face,
+    values_of_faces = scratch_is_scarce ? 2 * values_of_face - 1 : 3 * values_of_face
+  };
 
  public:
   static constexpr int margin = margin_;
@@ -21,10 +27,13 @@ class StripOfFaces {
   /// Where row j of the strip starts in a field.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Offset start_of(int j) const { return stage_.layout.at(j, first_column_); }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int column_in_grid(int c) const { return first_column_ + c; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION NextRow<Real> after_row(int j, Batch batch) const {
+    return {stage_, j, column_in_grid(batch.first), batch.count};
+  }
 
-  KOKKOS_FORCEINLINE_FUNCTION void set_west_face(int c, FaceFlux<Real> flux) const { put(west, c, flux); }
+  KOKKOS_FORCEINLINE_FUNCTION void set_west_face(int c, LimitedFlux<Real> flux) const { put(west, c, flux); }
 
-  KOKKOS_FORCEINLINE_FUNCTION void set_north_face(int j, int c, FaceFlux<Real> flux) const {
+  KOKKOS_FORCEINLINE_FUNCTION void set_north_face(int j, int c, LimitedFlux<Real> flux) const {
     if constexpr (scratch_is_scarce) {
       north_ = flux;
     } else {
@@ -37,7 +46,7 @@ class StripOfFaces {
     if constexpr (scratch_is_scarce) put(south, c, north_);
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION CellFaces<Real> faces(int j, int c) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION SolvedFaces<Real> faces(int j, int c) const {
     return {get(west, c), get(west, c + 1), get(south_row(j), c),
             scratch_is_scarce ? north_ : get(south_row(j + 1), c)};
   }
@@ -46,30 +55,34 @@ class StripOfFaces {
   using FaceMemory = Scratch<Real, values_of_faces>;
 
   /// `north` is the lane's own.
-  KOKKOS_FUNCTION StripOfFaces(const Stage<Real>& stage, const Tile& tile, void* memory, FaceFlux<Real>& north)
+  KOKKOS_FUNCTION StripOfFaces(const Stage<Real>& stage, const Tile& tile, void* memory, LimitedFlux<Real>& north)
       : stage_(stage), faces_(memory, margin), north_(north), first_column_(tile.first_column - margin) {}
 
   const Stage<Real>& stage_;
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION static int south_row(int j) { return scratch_is_scarce ? south : south + 4 * (j & 1); }
+  KOKKOS_FORCEINLINE_FUNCTION static int south_row(int j) {
+    return scratch_is_scarce ? south : south + values_of_face * (j & 1);
+  }
 
   /// A cell has no use for the momentum on the far side of its south face.
   KOKKOS_FORCEINLINE_FUNCTION static bool keeps_left(int row) { return !scratch_is_scarce || row == west; }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> get(int row, int c) const {
-    return {faces_(row, c), keeps_left(row) ? faces_(row + 3, c) : Real(0), faces_(row + 1, c), faces_(row + 2, c)};
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION LimitedFlux<Real> get(int row, int c) const {
+    const Real left = keeps_left(row) ? faces_(row + values_of_face - 1, c) : Real(0);
+    return {{faces_(row, c), left, faces_(row + 1, c), faces_(row + 2, c)}, keeps_spare ? faces_(row + 3, c) : Real(0)};
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void put(int row, int c, FaceFlux<Real> flux) const {
+  KOKKOS_FORCEINLINE_FUNCTION void put(int row, int c, LimitedFlux<Real> flux) const {
     faces_(row, c) = flux.mass;
     faces_(row + 1, c) = flux.momentum_right;
     faces_(row + 2, c) = flux.tangential;
-    if (keeps_left(row)) faces_(row + 3, c) = flux.momentum_left;
+    if (keeps_spare) faces_(row + 3, c) = flux.spare;
+    if (keeps_left(row)) faces_(row + values_of_face - 1, c) = flux.momentum_left;
   }
 
   FaceMemory faces_;
-  FaceFlux<Real>& north_;
+  LimitedFlux<Real>& north_;
   int first_column_;
 };
 
@@ -82,7 +95,7 @@ class Strip : public StripOfFaces<Real, 1> {
  public:
   static constexpr std::size_t bytes_per_column = WaterMemory::bytes_per_column + Faces::FaceMemory::bytes_per_column;
 
-  KOKKOS_FUNCTION Strip(const Stage<Real>& stage, const Tile& tile, void* memory, FaceFlux<Real>& north)
+  KOKKOS_FUNCTION Strip(const Stage<Real>& stage, const Tile& tile, void* memory, LimitedFlux<Real>& north)
       : Faces(stage, tile, WaterMemory::after(memory, tile.columns + 2), north), water_(memory, 1) {}
 
   /// Gives a function that takes column c of row j into the strip, in place of an old row, and returns its water.

@@ -15,19 +15,22 @@ void take_step(SubdomainSolver<Real>& local, const StepLimits& limits) {
   local.time_step.choose(limits);  // by the CFL condition, from the fastest wave of the step before
   fields.registry.swap_now_and_before();
 
-  // Fluxes, update and source terms, in march.cpp, cell.cpp or split.cpp. Only the border waits for the halo.
   const Stage<Real> stage = local.stage(fields.before, fields.now);
-  if (local.regions.border.empty()) local.halo.finish();
+  const bool diffuses = local.tracers && fields.tracers.diffuse();
+  if (local.regions.border.empty() || diffuses) local.halo.finish();
+  if (diffuses) local.tracers->diffuse(stage);
+
+  // Fluxes, update, tracers and source terms, in march.cpp, cell.cpp or split.cpp. Only the border waits for the halo.
+  local.boundaries.advance(stage, Region::interior);
   local.interior->advance(stage);
   local.halo.finish();
+  local.boundaries.advance(stage, Region::border);
   local.border->advance(stage);
 
-  const TracerStage<Real> tracers = local.tracers ? local.tracers->advance(stage) : TracerStage<Real>{};
-  local.boundaries.advance(stage, tracers);
-  local.point_sources.apply(stage, tracers);
+  local.point_sources.apply(stage);
   local.boundaries.weigh_inlets(stage);
 
-  if (local.tracers) local.tracers->fill_halos(tracers.to);
+  if (local.tracers) local.tracers->fill_halos(stage.tracers.to);
   local.halo.start({{stage.to.h, stage.to.hu, stage.to.hv}});
   if (local.particles) {
     local.halo.finish();

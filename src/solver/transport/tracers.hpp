@@ -1,8 +1,8 @@
-// The case's tracers, which follow the water without ever changing it.
+// The case's tracers, which follow the water without ever changing it. The step advects them: see advection.hpp.
 #pragma once
 
 #include "state/subdomain_state.hpp"
-#include "tracer_stage.hpp"
+#include "step/stage.hpp"
 
 namespace freshet::detail {
 
@@ -11,15 +11,13 @@ class Tracers {
  public:
   explicit Tracers(SubdomainState<Real>& state);
 
-  /// Collective, once the stage's inner cells are done. Diffuses, and advects the inner
-  /// cells. The kernels for the boundary and the sources complete what this returns.
-  TracerStage<Real> advance(const Stage<Real>& stage);
+  [[nodiscard]] TracerStage<Real> stage() const;
+  /// Collective. Before the step, if any of them diffuses.
+  void diffuse(const Stage<Real>& stage);
   /// Collective.
   void fill_halos(const Concentrations<Real>& concentrations);
 
-  void discount(double skipped) {
-    for (Kernel* kernel : {&advect_, &diffuse_}) kernel->discount(skipped);
-  }
+  void discount(double skipped) { diffuse_.discount(skipped); }
 
  private:
   const Case& flood_;
@@ -28,7 +26,7 @@ class Tracers {
   View1D<const TracerTraits> traits_;
   View1D<const Curve> inflows_;
   HaloExchange<Real, 1> halo_;
-  Kernel &advect_, &diffuse_;
+  Kernel& diffuse_;
 };
 
 }  // namespace freshet::detail

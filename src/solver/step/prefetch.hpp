@@ -1,0 +1,47 @@
+// A CPU's prefetcher follows neither short rows nor a dozen fields at once. So a marching team asks for the next row
+// itself, a few fields before each loop over this one, and the waiting overlaps with arithmetic. A GPU needs none of
+// it.
+#pragma once
+
+#include "stage.hpp"
+
+namespace freshet::detail {
+
+/// What some columns will need in the row after row j.
+template <class Real>
+class NextRow {
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION NextRow(const Stage<Real>& stage, int j, int first_column, int columns)
+      : stage_(stage), j_(j + 1), first_column_(first_column), columns_(columns) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_old_water(int order) const {
+    ask(j_ + order, stage_.from.h.data(), stage_.from.hu.data(), stage_.from.hv.data());
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_new_water() const { ask(j_, stage_.to.h.data(), stage_.to.hu.data()); }
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_the_rest() const {
+    ask(j_, stage_.to.hv.data());
+    ask(j_ + 2, stage_.bed.data());
+    const Maxima<Real>& maxima = stage_.maxima;
+    if (maxima.are_kept()) ask(j_, maxima.depth.data(), maxima.speed_squared.data(), maxima.arrival.data());
+    const TracerStage<Real>& tracers = stage_.tracers;
+    for (int tracer = 0; tracer < tracers.count; ++tracer) {
+      ask(j_ + 2, tracers.from.of(tracer));
+      ask(j_, tracers.to.of(tracer));
+    }
+  }
+
+ private:
+  template <class... Fields>
+  KOKKOS_FORCEINLINE_FUNCTION void ask(int j, const Fields*... fields) const {
+    if constexpr (device_is_host) {
+      constexpr int values_in_line = 64 / sizeof(Real);
+      const Offset first = stage_.layout.at(clamped(j, 0, stage_.layout.rows), first_column_);
+      for (int i = 0; i < columns_; i += values_in_line) (__builtin_prefetch(fields + first + i), ...);
+    }
+  }
+
+  const Stage<Real>& stage_;
+  int j_, first_column_, columns_;
+};
+
+}  // namespace freshet::detail
