@@ -56,6 +56,7 @@ Stage<Real> SubdomainSolver<Real>::stage(const State<Real>& from, const State<Re
           .maxima = fields.maxima,
           .clock = time_step.device_clock(),
           .blocks = dry_land.blocks(),
+          .outer_cells = outer_cells_,
           .tracers = tracers ? tracers->stage() : TracerStage<Real>{}};
 }
 

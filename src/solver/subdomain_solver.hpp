@@ -61,6 +61,7 @@ struct SubdomainSolver : SubdomainState<Real> {
   void make_steppers(const Tuning& tuning);
   void start_at(double time, Index steps, double fastest_wave);
 
+  OuterCells outer_cells_ = find_outer_cells(subdomain.layout, fields.bed);
   Mirrored<Pointer<Real>> hashed_fields_{"freshet::solver::hashed_fields", fields.registry.components().size()};
 };
 

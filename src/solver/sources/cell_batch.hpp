@@ -9,12 +9,6 @@
 
 namespace freshet::detail {
 
-/// Whether the cell and its four neighbours are active.
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION bool is_inner_cell(const Real* bed, Offset pitch) {
-  return !is_wall(((bed[-1] + bed[1]) + (bed[-pitch] + bed[pitch])) + bed[0]);
-}
-
 template <class Real>
 class CellBatch {
  public:

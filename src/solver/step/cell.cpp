@@ -20,11 +20,11 @@ struct StepCells {
       const StepSize<Real> step = stage.step();
       CellBatch<Real> cells(stage.layout, j, batch);
       FourPerLane<Around, Real> layers, spares;
-      cells.set_each([&](int n) FRESHET_INLINE {
+      stage.advance(cells, step, [&](int n) FRESHET_INLINE {
         const SolvedFaces<Real> faces = FacesOfCell<Scheme>(stage, j, batch.first + n, step).all();
         layers.set(n, crossings_of(faces, step.dt_over_dx).layers);
         spares.set(n, crossings_of(faces, step.dt_over_dx).spares);
-        return stage.advanced_if_inner(j, batch.first + n, faces, step);
+        return faces;
       });
       advect_tracers<Scheme::order>(stage, cells, [&](int n) FRESHET_INLINE {
         return Crossings<Real>{layers[n], spares[n]};

@@ -28,14 +28,11 @@ template <class Real, int margin>
 [[nodiscard]] KOKKOS_INLINE_FUNCTION Real update_batch(const Stage<Real>& stage, const StripOfFaces<Real, margin> strip,
                                                        int j, Batch batch) {
   strip.after_row(j, batch).prefetch_the_rest();
-  const int i = strip.column_in_grid(batch.first);
   const StepSize<Real> step = stage.step();
-  CellBatch<Real> cells(stage.layout, j, {i, batch.count});
-  cells.set_each(
-      [&](int n) FRESHET_INLINE { return stage.advanced_if_inner(j, i + n, strip.faces(j, batch.first + n), step); });
-  advect_tracers<margin>(stage, cells, [&](int n) FRESHET_INLINE {
-    return crossings_of(strip.faces(j, batch.first + n), step.dt_over_dx);
-  });
+  CellBatch<Real> cells(stage.layout, j, {strip.column_in_grid(batch.first), batch.count});
+  const auto faces = [&](int n) FRESHET_INLINE { return strip.faces(j, batch.first + n); };
+  stage.advance(cells, step, faces);
+  advect_tracers<margin>(stage, cells, [&](int n) FRESHET_INLINE { return crossings_of(faces(n), step.dt_over_dx); });
   strip.leave_row(batch.first);
   return complete_cells(stage, cells);
 }

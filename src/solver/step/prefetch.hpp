@@ -1,11 +1,17 @@
-// A CPU's prefetcher follows neither short rows nor a dozen fields at once. So a marching team asks for the next row
-// itself, a few fields before each loop over this one, and the waiting overlaps with arithmetic. A GPU needs none of
-// it.
+// A CPU's prefetcher does not follow short rows, and with the widest vectors it falls behind on long ones too. So a
+// marching team asks for the next row itself, a few fields before each loop over this one, and the waiting overlaps
+// with arithmetic. A GPU needs none of it.
 #pragma once
 
 #include "stage.hpp"
 
 namespace freshet::detail {
+
+#ifdef __AVX512F__
+inline constexpr int longest_batch_to_prefetch = widest_host_batch;
+#else
+inline constexpr int longest_batch_to_prefetch = 128;  // longer ones lose 8 % by it on a Zen 3
+#endif
 
 /// What some columns will need in the row after row j.
 template <class Real>
@@ -34,6 +40,7 @@ class NextRow {
   template <class... Fields>
   KOKKOS_FORCEINLINE_FUNCTION void ask(int j, const Fields*... fields) const {
     if constexpr (device_is_host) {
+      if (columns_ > longest_batch_to_prefetch) return;
       constexpr int values_in_line = 64 / sizeof(Real);
       const Offset first = stage_.layout.at(clamped(j, 0, stage_.layout.rows), first_column_);
       for (int i = 0; i < columns_; i += values_in_line) (__builtin_prefetch(fields + first + i), ...);

@@ -65,8 +65,7 @@ struct ApplyFluxes {
           return SolvedFaces<Real>{west.template at<order>(k), west.template at<order>(k + 1),
                                    south.template at<order>(k), south.template at<order>(k + stage.layout.pitch)};
         };
-        cells.set_each([&](int n)
-                           FRESHET_INLINE { return stage.advanced_if_inner(j, batch.first + n, faces(n), step); });
+        stage.advance(cells, step, faces);
         advect_tracers<order>(stage, cells,
                               [&](int n) FRESHET_INLINE { return crossings_of(faces(n), step.dt_over_dx); });
         batch.each([&](int n) FRESHET_INLINE { stage.to.set(cells.first + n, cells.at(n)); });

@@ -4,6 +4,7 @@
 #include "blocks.hpp"
 #include "freshet/numerics/scheme.hpp"
 #include "freshet/runtime/team.hpp"
+#include "outer_cells.hpp"
 #include "state/clock.hpp"
 #include "state/fields.hpp"
 #include "transport/tracer_stage.hpp"
@@ -26,6 +27,7 @@ struct Stage {
   Maxima<Real> maxima;
   View1D<Clock<Real>> clock;
   Blocks blocks;
+  OuterCells outer_cells;
   TracerStage<Real> tracers;
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_running() const { return clock(0).is_running; }
@@ -62,15 +64,11 @@ struct Stage {
     return cell;
   }
 
-  /// The same for an inner cell. The boundary kernel has left the other active ones in `to`.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Conserved<Real> advanced_if_inner(int j, int i, SolvedFaces<Real> faces,
-                                                                              StepSize<Real> step) const {
-    const Offset k = layout.at(j, i);
-    const bool is_inner = is_inner_cell(&bed(k), layout.pitch);
-    const Conserved<Real> cell = advanced(j, i, faces, step);
-    // A CPU fetches that line anyway before it writes to it. A GPU does not.
-    const Conserved<Real> left = device_is_host || !is_inner ? to.at(k) : cell;
-    return {is_inner ? cell.h : left.h, is_inner ? cell.hu : left.hu, is_inner ? cell.hv : left.hv};
+  /// The same for a batch, where cell n has faces_of(n). Outer cells stay as the boundary kernel has left them.
+  template <class FacesOf>
+  KOKKOS_FORCEINLINE_FUNCTION void advance(CellBatch<Real>& cells, StepSize<Real> step, const FacesOf& faces_of) const {
+    cells.set_each([&](int n) FRESHET_INLINE { return advanced(cells.j, cells.batch.first + n, faces_of(n), step); });
+    outer_cells.for_each(cells.j, cells.batch, [&](int n) FRESHET_INLINE { cells.set(n, to.at(cells.first + n)); });
   }
 
   /// One atomic operation for each team makes a reduction kernel unnecessary.

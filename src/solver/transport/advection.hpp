@@ -95,16 +95,17 @@ template <int order, class Real, class CrossingsOf>
 KOKKOS_FORCEINLINE_FUNCTION void advect_tracers(const Stage<Real>& stage, const CellBatch<Real>& cells,
                                                 const CrossingsOf& crossings_of_cell) {
   const Offset pitch = stage.layout.pitch;
-  const Real* bed = &stage.bed(cells.first);
   for (int tracer = 0; tracer < stage.tracers.count; ++tracer) {
     const Advection<Real, order> advection(stage, tracer);
     const Real* from = stage.tracers.from.of(tracer) + cells.first;
     Real* to = stage.tracers.to.of(tracer) + cells.first;
+    PerLane<Real> kept;
+    stage.outer_cells.for_each(cells.j, cells.batch, [&](int n) FRESHET_INLINE { kept[n] = to[n]; });
     cells.batch.each([&](int n) FRESHET_INLINE {
-      const Real advected = advection.in_cell(cells.j, cells.batch.first + n, crossings_of_cell(n),
-                                              values_around(from + n, pitch), cells.at(n).h);
-      to[n] = is_inner_cell(bed + n, pitch) ? advected : to[n];
+      to[n] = advection.in_cell(cells.j, cells.batch.first + n, crossings_of_cell(n), values_around(from + n, pitch),
+                                cells.at(n).h);
     });
+    stage.outer_cells.for_each(cells.j, cells.batch, [&](int n) FRESHET_INLINE { to[n] = kept[n]; });
   }
 }
 
@@ -121,7 +122,8 @@ KOKKOS_FORCEINLINE_FUNCTION void settle_tracers(const Stage<Real>& stage, const 
       cells.batch.each([&](int n)
                            FRESHET_INLINE { now[n] = fma(water[n] - water_before[n], double{to[n]}, before[n]); });
     }
-    cells.batch.each([&](int n) FRESHET_INLINE { to[n] = cells.at(n).h > 0 ? to[n] : Real(0); });
+    // A choice would become a masked store, which is very slow on some CPUs. Adding 0 turns -0 into 0.
+    cells.batch.each([&](int n) FRESHET_INLINE { to[n] = fma(to[n], cells.at(n).h > 0 ? Real(1) : Real(0), Real(0)); });
   }
 }
 
