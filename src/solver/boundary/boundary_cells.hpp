@@ -7,6 +7,7 @@
 #include "diagnostics/flow_totals.hpp"
 #include "outer_faces.hpp"
 #include "step/cell_faces.hpp"
+#include "step/prefetch.hpp"
 #include "transport/advection.hpp"
 
 namespace freshet::detail {
@@ -61,6 +62,8 @@ struct AdvanceBoundaryCells {
   KOKKOS_FORCEINLINE_FUNCTION void add_if_awake(int number, Group& group) const {
     const DeviceBoundaryCell& cell = cells(number);
     if (!stage.blocks.is_awake(cell.j, cell.i)) return;
+    const NextRow<Real> row(stage, cell.j - 1, cell.i, 1);  // A boundary that runs north misses the cache in every row.
+    row.prefetch_old_water(1), row.prefetch_new_water(), row.prefetch_the_rest();
     const int n = device_is_host ? group.lanes.count : 0;
     group.cell[n] = number;
     group.j[n] = cell.j;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "freshet/numerics/time_step.hpp"
-#include "step/stage.hpp"
+#include "step/prefetch.hpp"
 
 namespace freshet::detail {
 
@@ -31,6 +31,8 @@ struct FindBlockWaves {
     const Offset pitch = stage.layout.pitch;
     const Real in_rows = team.max_over_batches<Real>({j - 1, i, rows + 2, columns}, [&](int row, Batch batch) {
       const Offset first = stage.layout.at(row, batch.first);
+      // For the next block but one.
+      NextRow<Real>(stage, row - 1, batch.first + 2 * Blocks::side, batch.count).prefetch_old_water(0);
       const Real* rate = stage.rain.from(clamped(row, cells.first_row, cells.first_row + cells.rows - 1), batch.first);
       return batch.max<Real>([&](int n) FRESHET_INLINE { return wave(first + n, rate[n]); });
     });

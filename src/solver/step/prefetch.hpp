@@ -20,8 +20,8 @@ class NextRow {
   KOKKOS_FORCEINLINE_FUNCTION NextRow(const Stage<Real>& stage, int j, int first_column, int columns)
       : stage_(stage), j_(j + 1), first_column_(first_column), columns_(columns) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION void prefetch_old_water(int order) const {
-    ask(j_ + order, stage_.from.h.data(), stage_.from.hu.data(), stage_.from.hv.data());
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_old_water(int rows_ahead) const {
+    ask(j_ + rows_ahead, stage_.from.h.data(), stage_.from.hu.data(), stage_.from.hv.data());
   }
   KOKKOS_FORCEINLINE_FUNCTION void prefetch_new_water() const { ask(j_, stage_.to.h.data(), stage_.to.hu.data()); }
   KOKKOS_FORCEINLINE_FUNCTION void prefetch_the_rest() const {
