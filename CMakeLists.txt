@@ -3,6 +3,13 @@ cmake_minimum_required(VERSION 3.21)
 project(Freshet VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "A performance-portable shallow-water mini-app")
 
 option(FRESHET_WITH_GDAL "Read GeoTIFF and other rasters through GDAL" ON)
+# These two are on where they are installed, so that a recipe that does not know of them still builds.
+find_path(NETCDF_INCLUDE_DIR netcdf.h)
+find_path(UDUNITS_INCLUDE_DIR udunits2.h PATH_SUFFIXES udunits2)
+string(COMPARE NOTEQUAL ${NETCDF_INCLUDE_DIR} NETCDF_INCLUDE_DIR-NOTFOUND netcdf_is_there)
+string(COMPARE NOTEQUAL ${UDUNITS_INCLUDE_DIR} UDUNITS_INCLUDE_DIR-NOTFOUND udunits_is_there)
+option(FRESHET_WITH_NETCDF "Read classic netCDF through the netCDF library" ${netcdf_is_there})
+option(FRESHET_WITH_UDUNITS "Understand any units and reference dates through UDUNITS-2" ${udunits_is_there})
 option(FRESHET_WITH_KOKKOS_KERNELS "Compare the suite's kernels with those of Kokkos Kernels" ON)
 option(FRESHET_WITH_BLAS "Compare the suite's kernels with a host BLAS and LAPACK" ON)
 option(FRESHET_NATIVE "Use every instruction of this machine's processor" OFF)

@@ -17,7 +17,7 @@ string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin libopenblas0-openmp py
        python3-numpy python3-pandas python3-pil python3-rasterio python3-scipy python3-yaml)
 # For building against the library.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS cmake g++ libfmt-dev libgdal-dev libhdf5-openmpi-dev libmuparser-dev
-       libopenblas-openmp-dev libyaml-cpp-dev make nlohmann-json3-dev)
+       libnetcdf-dev libopenblas-openmp-dev libudunits2-dev libyaml-cpp-dev make nlohmann-json3-dev)
 
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_PACKAGE_FILE_NAME freshet-${PROJECT_VERSION})

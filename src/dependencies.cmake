@@ -8,6 +8,19 @@ macro(freshet_require package cure)
   endif()
 endmacro()
 
+# For a library whose CMake files not every distribution ships. Gives the target freshet_<name>.
+macro(freshet_require_plain name header library cure)
+  string(TOUPPER ${name} prefix)
+  find_path(${prefix}_INCLUDE_DIR ${header} PATH_SUFFIXES ${library})
+  find_library(${prefix}_LIBRARY ${library})
+  if(NOT ${prefix}_INCLUDE_DIR OR NOT ${prefix}_LIBRARY)
+    freshet_give_up("${header} or its library was not found. ${cure}")
+  endif()
+  add_library(freshet_${name} INTERFACE IMPORTED)
+  target_include_directories(freshet_${name} INTERFACE ${${prefix}_INCLUDE_DIR})
+  target_link_libraries(freshet_${name} INTERFACE ${${prefix}_LIBRARY})
+endmacro()
+
 # Kokkos_ROOT comes first, then the preset's build/kokkos, and last Debian's serial Kokkos inside Trilinos.
 freshet_require(Kokkos "Set Kokkos_ROOT to its installation (3.4 or later), or run ci/quickstart on Debian."
                 PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/cmake/Kokkos)
@@ -62,16 +75,15 @@ if(NOT TARGET yaml-cpp::yaml-cpp) # before 0.8
   target_link_libraries(yaml-cpp::yaml-cpp INTERFACE yaml-cpp)
 endif()
 
-# Not every distribution ships muParser's CMake files.
-find_path(MUPARSER_INCLUDE_DIR muParser.h)
-find_library(MUPARSER_LIBRARY muparser)
-if(NOT MUPARSER_INCLUDE_DIR OR NOT MUPARSER_LIBRARY)
-  freshet_give_up("muParser was not found. Install it (Debian: libmuparser-dev), or add it to CMAKE_PREFIX_PATH.")
-endif()
-add_library(freshet_muparser INTERFACE IMPORTED)
-target_include_directories(freshet_muparser INTERFACE ${MUPARSER_INCLUDE_DIR})
-target_link_libraries(freshet_muparser INTERFACE ${MUPARSER_LIBRARY})
+freshet_require_plain(muparser muParser.h muparser "Install it (Debian: libmuparser-dev), or add it to CMAKE_PREFIX_PATH.")
 
 if(FRESHET_WITH_GDAL)
   freshet_require(GDAL "Install it (Debian: libgdal-dev), or configure with -DFRESHET_WITH_GDAL=OFF.")
+endif()
+
+if(FRESHET_WITH_NETCDF)
+  freshet_require_plain(netcdf netcdf.h netcdf "Install it (Debian: libnetcdf-dev), or set FRESHET_WITH_NETCDF=OFF.")
+endif()
+if(FRESHET_WITH_UDUNITS)
+  freshet_require_plain(udunits udunits2.h udunits2 "Install it (Debian: libudunits2-dev), or set FRESHET_WITH_UDUNITS=OFF.")
 endif()

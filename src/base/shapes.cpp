@@ -17,18 +17,87 @@ bool is_left(Point a, Point b, Point point, double hair) {
 
 bool is_between(double value, double a, double b) { return std::min(a, b) <= value && value <= std::max(a, b); }
 
-}  // namespace
+Point corner_before(const Points& polygon, std::size_t corner) {
+  return polygon[(corner == 0 ? polygon.size() : corner) - 1];
+}
 
-bool is_inside(Point point, const Points& polygon) {
+/// Counts the edges that a ray to the east crosses.
+bool is_inside(Point point, const Points& polygon, const std::vector<std::size_t>& edges) {
   bool inside = false;
-  Point a = polygon.back();
-  for (const Point b : polygon) {
+  for (const std::size_t edge : edges) {
+    const Point a = corner_before(polygon, edge);
+    const Point b = polygon[edge];
     const double side = leftness(a, b, point);
     if (side == 0 && is_between(point.x, a.x, b.x) && is_between(point.y, a.y, b.y)) return true;
     if ((a.y > point.y) != (b.y > point.y) && (side > 0) == (b.y > a.y)) inside = !inside;
-    a = b;
   }
   return inside;
+}
+
+}  // namespace
+
+bool is_inside(Point point, const Points& polygon) { return Polygon(polygon).contains(point); }
+
+Polygon::Polygon(const Points& corners) : corners_(corners) {
+  if (corners.empty()) return;
+  south_ = std::ranges::min(corners, {}, &Point::y).y;
+  north_ = std::ranges::max(corners, {}, &Point::y).y;
+  double climb = 0;
+  for (std::size_t n = 0; n < corners.size(); ++n) climb += std::abs(corners[n].y - corner_before(corners, n).y);
+  // So many that an edge reaches into two or three, on average.
+  strips_.resize(climb > 0
+                     ? 1 + static_cast<std::size_t>(2 * (north_ - south_) / climb * static_cast<double>(corners.size()))
+                     : 1);
+  for (std::size_t n = 0; n < corners.size(); ++n) {
+    const auto [low, high] = std::minmax({strip_of(corners[n].y), strip_of(corner_before(corners, n).y)});
+    for (std::size_t strip = low; strip <= high; ++strip) strips_[strip].push_back(n);
+  }
+}
+
+std::size_t Polygon::strip_of(double y) const {
+  return y < north_
+             ? static_cast<std::size_t>((y - south_) / (north_ - south_) * static_cast<double>(strips_.size() - 1))
+             : strips_.size() - 1;
+}
+
+bool Polygon::contains(Point point) const {
+  return !strips_.empty() && is_between(point.y, south_, north_) &&
+         is_inside(point, corners_, strips_[strip_of(point.y)]);
+}
+
+std::optional<Point> Polygon::find_crossing() const {
+  const auto parts = [&](std::size_t edge, std::size_t other) {
+    const Point a = corner_before(corners_, edge);
+    return leftness(a, corners_[edge], corner_before(corners_, other)) * leftness(a, corners_[edge], corners_[other]) <
+           0;
+  };
+  std::size_t pairs_left = 1000 * corners_.size();
+  for (const std::vector<std::size_t>& edges : strips_) {
+    for (auto first = edges.begin(); first != edges.end(); ++first) {
+      for (auto second = edges.begin(); second != first; ++second) {
+        if (parts(*first, *second) && parts(*second, *first)) return corners_[*first];
+        if (--pairs_left == 0) return std::nullopt;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+Grid mesh_over(const Points& polygon, double spacing) {
+  const auto [west_end, east_end] = std::ranges::minmax(polygon, {}, &Point::x);
+  const auto [south_end, north_end] = std::ranges::minmax(polygon, {}, &Point::y);
+  const auto cells = [&](double length) {
+    return static_cast<Index>(std::min<double>(std::ceil(length / spacing), Grid::most_cells_per_side));
+  };
+  return {cells(north_end.y - south_end.y), cells(east_end.x - west_end.x), spacing, {west_end.x, south_end.y}, ""};
+}
+
+void for_each_in_lattice(const Points& polygon, double spacing, const std::function<void(Point)>& visit) {
+  const Grid mesh = mesh_over(polygon, spacing);
+  const Polygon shape(polygon);
+  for (Index n = 0; n < mesh.box().cells(); ++n) {
+    if (const Point point = mesh.centre(mesh.box().cell_at(n)); shape.contains(point)) visit(point);
+  }
 }
 
 int crossing(Point from, Point to, Point first, Point last) {

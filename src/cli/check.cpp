@@ -10,6 +10,7 @@
 #include "freshet/input/boundary_ground.hpp"
 #include "freshet/input/case_file.hpp"
 #include "freshet/input/rain.hpp"
+#include "freshet/input/survey.hpp"
 #include "report.hpp"
 
 namespace freshet::cli {
@@ -17,31 +18,38 @@ namespace {
 
 struct Contents {
   std::vector<bool> is_active;
+  Survey survey;
+  std::shared_ptr<RainGaps> gaps;
+  Range gridded_rain = no_values;
   Index active_cells = 0;
-  double lowest = never;
-  double highest = -never;
   double volume = 0;
 };
 
 Contents read_contents(const Case& flood) {
   const Box whole = flood.grid.box();
-  const auto rain = open_rain(flood, whole);
-  Contents contents{std::vector<bool>(whole.cells())};
+  Contents contents{std::vector<bool>(whole.cells()), Survey(flood), std::make_shared<RainGaps>()};
+  const auto rain = open_rain(flood, whole, contents.gaps);
+  std::vector<bool> is_patch_used;
   read_bands(flood, whole, [&](const Band& band) {
     contents.active_cells += band.active_cells();
+    contents.survey.add(band);
     for (Index n = 0; n < band.box.cells(); ++n) {
       if (std::isnan(band.bed[n])) continue;
       const CellIndex cell = band.box.cell_at(n);
-      contents.is_active[whole.offset_of(cell)] = rain->patch_of(cell, band.rain_zone[n]) >= 0;
-      contents.lowest = std::min(contents.lowest, band.bed[n]);
-      contents.highest = std::max(contents.highest, band.bed[n]);
+      contents.is_active[whole.offset_of(cell)] = true;
+      const std::size_t patch = rain->patch_of(cell, band.rain_zone[n]);
+      is_patch_used.resize(std::max(is_patch_used.size(), patch + 1));
+      is_patch_used[patch] = true;
       contents.volume += band.depth[n] * flood.grid.cell_area();
     }
   });
   require_active_cells(flood, contents.active_cells);
   double time = 0;
-  while (time < flood.time.end.value_or(never)) {
-    static_cast<void>(rain->rates_at(time));
+  while (flood.rain.grid && time < flood.time.end.value_or(never)) {
+    const std::vector<double> rates = rain->rates_at(time);
+    for (std::size_t n = 0; n < is_patch_used.size(); ++n) {
+      if (is_patch_used[n]) contents.gridded_rain.include(rates[n]);
+    }
     time = rain->next_break(time);
   }
   return contents;
@@ -108,10 +116,16 @@ void check(const Session& /*session*/, const CaseOptions& input) {
     const Contents contents = read_contents(flood);
     const CellLists lists = checked_cell_lists(flood, contents);
     warn(flood.warnings);
+    warn(contents.survey.warnings());
+    warn(contents.gaps->warnings(flood));
     warn(check_outlets(flood, lists.boundary));
     print_grid(flood, contents.active_cells);
-    fmt::print("bed from {:.6g} to {:.6g} m, with {:.6g} m3 of water at first\n", contents.lowest, contents.highest,
-               contents.volume);
+    fmt::print("bed from {:.6g} to {:.6g} m, with {:.6g} m3 of water at first\n", contents.survey.ranges[0].least,
+               contents.survey.ranges[0].most, contents.volume);
+    fmt::print("ranges:\n");
+    for (const std::string& line : contents.survey.describe()) fmt::print("  {}\n", line);
+    if (const Range rates = contents.gridded_rain; rates.least <= rates.most)
+      fmt::print("  rain.grid: {:.6g} to {:.6g} mm/h\n", rates.least, rates.most);
     fmt::print("memory: {} over all ranks, or {:.0f} bytes a cell\n", format_bytes(bytes),
                bytes / static_cast<double>(flood.grid.box().cells()));
     fmt::print("inputs, with their defaults:\n");

@@ -147,7 +147,8 @@ ExitStatus execute(const Command& command, const Session& session) {
     return report(error);
   } catch (const std::exception& error) {
     // Only this rank knows, so the others would wait for ever.
-    fmt::print(stderr, "freshet: error: {}\n", error.what());
+    const bool lacks_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+    fmt::print(stderr, "freshet: error: {}\n", lacks_memory ? out_of_memory : error.what());
     if (World().size() > 1) MPI_Abort(MPI_COMM_WORLD, static_cast<int>(ExitStatus::failed));
     return ExitStatus::failed;
   }
@@ -162,7 +163,7 @@ ExitStatus start(const std::vector<std::string>& arguments) {
   TuneOptions tuning;
   const Command command = parse(ours, input, options, tuning);
   if (!command) return ExitStatus::done;
-  if (std::find(arguments.begin(), arguments.end(), "run") != arguments.end()) StopRequest::listen_for_signals();
+  if (std::find(arguments.begin(), arguments.end(), "run") != arguments.end()) StopRequest::listen_for(SIGUSR1);
   prepare_output();
   try {
     return execute(command, Session(for_kokkos));

@@ -39,7 +39,7 @@ Case load_case(const CaseOptions& options) {
   Case flood;
   const World world;
   world.together([&] {
-    flood = read_case(options.file, options.overrides);
+    flood = read_lean_case(options.file, options.overrides);
     if (options.tuning) apply_tuning_file(*options.tuning, {device_kind(), device_threads()}, flood);
   });
   return flood;

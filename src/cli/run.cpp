@@ -7,6 +7,7 @@
 #include "progress.hpp"
 #include "report.hpp"
 #include "stop_request.hpp"
+#include "watch.hpp"
 
 namespace freshet::cli {
 namespace {
@@ -75,15 +76,18 @@ void run(const Session& session, const CaseOptions& input, const RunOptions& opt
   world.on_root([&] { check_results_folder(folder, earlier); });
 
   Timers timers(flood.timers);
-  const std::unique_ptr<Simulation> simulation = Simulation::create(flood, world, timers);
+  Watch watch(flood, world);
+  const std::unique_ptr<Simulation> simulation = Simulation::create_from(watch.data(), flood, world, timers);
   if (options.restart) {
     const Phase phase(timers["freshet::output::restart"]);
     warn(read_checkpoint(folder / result::checkpoint, flood, world, *simulation));
     if (simulation->plan_rebalance(Simulation::Occasion::before_loop)) simulation->rebalance();
   }
+  StopRequest::listen_for(SIGTERM);
   world.on_root([&] { claim_results_folder(folder, earlier); });
   warn(session.warnings());
   warn(flood.warnings);
+  warn(watch.warnings_at_start());
   warn(simulation->warnings());
   if (world.is_root()) print_start(flood, session, *simulation);
 
@@ -93,6 +97,7 @@ void run(const Session& session, const CaseOptions& input, const RunOptions& opt
   try {
     recorder.emplace(folder, flood, world, *simulation, timers, options.restart);
     warn(recorder->warnings());
+    recorder->hurry_when(StopRequest::is_urgent);
     if (options.restart) world.on_root([&] { cut_trace(folder, simulation->steps()); });
     if (flood.output.trace) trace.emplace(folder, session, world, timers);
     world.barrier();
@@ -100,6 +105,8 @@ void run(const Session& session, const CaseOptions& input, const RunOptions& opt
                    timers);
     if (trace) trace->flush();
     recorder->finish(loop.paused);
+    if (recorder->has_hurried())
+      warn({"SIGTERM came while many samples of one step were due, and the rest of those were left out."});
   } catch (const SharedError& error) {
     if (trace) attempt([&] { trace->flush(); });
     if (recorder) attempt([&] { recorder->salvage(); });
@@ -110,6 +117,7 @@ void run(const Session& session, const CaseOptions& input, const RunOptions& opt
   if (const std::string& reason = simulation->effort().failed_move; !reason.empty())
     warn({"the work could not be shared out more evenly: " + reason});
   const Summary summary = summarise(flood, world, *simulation, timers, loop);
+  warn(watch.warnings_at_end(summary.budget, !loop.paused));
   world.on_root([&] {
     write_summary(folder, flood, session, *simulation, summary);
     print_summary(*simulation, summary);

@@ -11,13 +11,15 @@ namespace freshet::cli {
 
 class StopRequest {
  public:
-  /// From now on SIGUSR1 and SIGTERM are requests.
-  static void listen_for_signals() {
+  /// From now on the signal is a request. Until a run has something to save, SIGTERM is left to end it at once.
+  static void listen_for(int signal) {
     struct sigaction action {};
-    action.sa_handler = [](int /*signal*/) { signalled_ = true; };
+    action.sa_handler = [](int number) { (number == SIGTERM ? terminated_ : signalled_) = true; };
     action.sa_flags = SA_RESTART;
-    for (const int signal : {SIGUSR1, SIGTERM}) sigaction(signal, &action, nullptr);
+    sigaction(signal, &action, nullptr);
   }
+  /// On this rank. A kill may follow soon.
+  static bool is_urgent() { return terminated_; }
 
   /// Throws InputError for a bad --max-wall.
   explicit StopRequest(const RunOptions& options) : since_start_(options.since_start) {
@@ -31,10 +33,10 @@ class StopRequest {
   }
 
   /// On this rank.
-  [[nodiscard]] bool is_made() const { return signalled_ || since_start_.seconds() >= wall_seconds_; }
+  [[nodiscard]] bool is_made() const { return signalled_ || terminated_ || since_start_.seconds() >= wall_seconds_; }
 
  private:
-  static inline std::atomic<bool> signalled_{false};
+  static inline std::atomic<bool> signalled_{false}, terminated_{false};
   Stopwatch since_start_;
   double wall_seconds_ = never;
 };

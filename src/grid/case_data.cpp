@@ -13,10 +13,11 @@ namespace {
 /// A window of a raster, in memory.
 class HeldRaster final : public Raster {
  public:
-  HeldRaster(Grid grid, const Box& box, std::vector<double> values)
-      : grid_(std::move(grid)), box_(box), values_(std::move(values)) {}
+  HeldRaster(const Raster& file, const Box& box, std::vector<double> values)
+      : grid_(file.grid()), declared_(file.declared()), box_(box), values_(std::move(values)) {}
 
   [[nodiscard]] const Grid& grid() const override { return grid_; }
+  [[nodiscard]] DeclaredValues declared() const override { return declared_; }
   void read(const Box& window, std::span<double> values) override {
     for (Index j = 0; j < window.rows; ++j) {
       std::copy_n(&values_[box_.offset_of({window.first_row + j, window.first_column})], window.columns,
@@ -26,6 +27,7 @@ class HeldRaster final : public Raster {
 
  private:
   Grid grid_;
+  DeclaredValues declared_;
   Box box_;
   std::vector<double> values_;
 };
@@ -148,7 +150,7 @@ std::shared_ptr<Raster> read_together(const World& world, std::shared_ptr<Raster
   const std::vector<Box> windows = world.gather_on_all(pixels);
   const Box wanted = hull_of(windows);
   const Offer offer = text != nullptr ? offer_text(world, *file, *text, wanted) : offer_blocks(world, *file, wanted);
-  return std::make_shared<HeldRaster>(file->grid(), pixels, hand_out(world, offer, windows));
+  return std::make_shared<HeldRaster>(*file, pixels, hand_out(world, offer, windows));
 }
 
 /// Each holds its values for `window`, unless it is so much finer than the grid that they would not fit.

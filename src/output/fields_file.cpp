@@ -54,6 +54,18 @@ double bytes_of_fields(const Case& flood, int count) {
   return static_cast<double>(flood.grid.box().cells()) * count * flood.scheme.bytes_per_value();
 }
 
+/// Reading the last cell of each frame walks the index of chunks, which is what a crash leaves half written.
+hsize_t readable_frames(hid_t dataset, const Grid& grid) {
+  hsize_t frame = 0;
+  try {
+    for (double corner = 0; frame < hdf5::shape_of(dataset).at(0); ++frame)
+      hdf5::read<double>(dataset, hdf5::slab_of({grid.rows - 1, grid.columns - 1, 1, 1}, frame), {&corner, 1});
+  } catch (const hdf5::Failure&) {
+    return frame;
+  }
+  return frame;
+}
+
 /// Gridded rain is read through HDF5 while the loop runs, and parallel HDF5 serves one thread at a time.
 bool writes_in_background(const Case& flood) {
   return flood.output.background && !flood.rain.grid && SideChannel::is_allowed();
@@ -87,10 +99,11 @@ FieldsFile::FieldsFile(const std::filesystem::path& path, const Case& flood, con
   file_.flush();
 }
 
-std::optional<std::vector<double>> FieldsFile::times_in(const std::filesystem::path& path, const Case& flood) {
+std::optional<FinishedFrames> FieldsFile::frames_in(const std::filesystem::path& path, const Case& flood) {
   try {
     const Handle file = hdf5::open_to_read(path);
-    std::vector<double> times = finished_times(file, fields_version);
+    FinishedFrames frames{finished_times(file, fields_version)};
+    const hsize_t length = hdf5::shape_of(hdf5::open_dataset(file, "time")).at(0);
     const std::vector<Variable> variables = variables_of(flood);
     const std::size_t coordinates = flood.grid.crs_wkt.empty() ? 3 : 4;
     if (hdf5::names_in(file).size() != coordinates + variables.size()) return std::nullopt;
@@ -99,13 +112,12 @@ std::optional<std::vector<double>> FieldsFile::times_in(const std::filesystem::p
       const hdf5::Shape shape = hdf5::shape_of(dataset);
       const bool has_time = variable.kind == VariableKind::in_frames && !shape.empty();
       if (shape != shape_of(flood.grid, has_time ? std::optional<Index>(shape[0]) : std::nullopt)) return std::nullopt;
-      if (has_time) times.resize(std::min<std::size_t>(times.size(), shape[0]));
-      // Reading a corner of each frame walks the index of chunks, which is what a crash leaves half written.
-      double corner = 0;
-      for (Index frame = 0; has_time && frame < static_cast<Index>(shape[0]); ++frame)
-        hdf5::read<double>(dataset, hdf5::slab_of({0, 0, 1, 1}, frame), {&corner, 1});
+      if (!has_time) continue;
+      const hsize_t readable = readable_frames(dataset, flood.grid);
+      frames.times.resize(std::min<std::size_t>(frames.times.size(), readable));
+      frames.is_torn = frames.is_torn || readable != length || shape[0] != length;
     }
-    return times;
+    return frames;
   } catch (const hdf5::Failure&) {
     return std::nullopt;
   }
@@ -140,6 +152,19 @@ void FieldsFile::write_frame(Index frame, double time, const Box& box, const Fie
   write(VariableKind::in_frames, box, field_of, frame);
   file_.write_list<double>("time", {&time, 1}, frame);
   file_.flush();
+}
+
+void FieldsFile::copy_frames(const std::filesystem::path& path, const std::vector<double>& times) {
+  SharedFile other(channel_.ranks(), path, SharedFile::Mode::read, flood_.parallel.io_hints);
+  for (const double time : times) {
+    const Index frame = std::ssize(times_);
+    file_.require_room(bytes_of_fields(flood_, count(VariableKind::in_frames)));
+    write_frame(frame, time, results_.box(), [&](const Variable& variable) -> const Values& {
+      return copies_.front() = other.read(variable.name, results_.box(), frame);
+    });
+    times_.push_back(time);
+  }
+  other.close();
 }
 
 void FieldsFile::add_frame(double time, bool may_go_on) {

@@ -3,6 +3,7 @@
 
 #include "background.hpp"
 #include "freshet/solver/results.hpp"
+#include "netcdf.hpp"
 #include "shared_file.hpp"
 #include "variables.hpp"
 
@@ -16,10 +17,11 @@ class FieldsFile {
   FieldsFile(const std::filesystem::path& path, const Case& flood, const World& world, const Results& results,
              std::vector<double> times);
 
-  /// Not collective. The times of the frames up to the first that is unfinished, or nothing if the file is damaged or
-  /// holds other variables.
-  static std::optional<std::vector<double>> times_in(const std::filesystem::path& path, const Case& flood);
+  /// Not collective. Nothing if the file is damaged or holds other variables.
+  static std::optional<FinishedFrames> frames_in(const std::filesystem::path& path, const Case& flood);
 
+  /// Adds the first frames of another file, whose `times` are given.
+  void copy_frames(const std::filesystem::path& path, const std::vector<double>& times);
   /// If `may_go_on`, and the libraries allow it, this returns once the fields are copied.
   void add_frame(double time, bool may_go_on);
   /// For a frame that is still being written. Throws if that has failed. The other methods wait too.

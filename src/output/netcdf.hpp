@@ -8,6 +8,11 @@
 
 namespace freshet::detail {
 
+struct FinishedFrames {
+  std::vector<double> times;  ///< up to the first frame that is not
+  bool is_torn = false;       ///< a write was broken off, so it is not safe to write on
+};
+
 /// Gives the file its global attributes and its CRS, and returns its empty axis of time.
 hdf5::Handle begin_netcdf(hid_t file, int format_version, const Case& flood);
 /// Of doubles. An empty one can grow.

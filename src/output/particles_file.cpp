@@ -18,12 +18,11 @@ constexpr std::array in_frames{"x", "y", "state"};
 Box frames_of(const Case& flood, Index first, Index count) { return {first, 0, count, flood.particle_count()}; }
 
 void define(hid_t file, const Case& flood) {
-  constexpr Index most_in_chunk = 1 << 19;
   const Handle time = begin_netcdf(file, particles_version, flood);
   const Handle particle = define_axis(file, "particle", flood.particle_count());
   const auto define_table = [&](const char* name, hid_t type) {
     Handle table = create_dataset(file, name, type, hdf5::slab_of(frames_of(flood, 0, 0)).count,
-                                  hdf5::slab_of({0, 0, 1, even_part(flood.particle_count(), most_in_chunk)}).count,
+                                  hdf5::slab_of({0, 0, 1, particles_in_block(flood.particle_count())}).count,
                                   flood.output.compression);
     attach(table, {time, particle}, flood.grid);
     return table;
@@ -47,11 +46,13 @@ SharedFile open_alone(const std::filesystem::path& path, SharedFile::Mode mode) 
 
 void create(const std::filesystem::path& path, const Case& flood) {
   SharedFile file = open_alone(path, SharedFile::Mode::create);
-  std::vector<double> numbers(flood.particle_count());
-  std::iota(numbers.begin(), numbers.end(), 0);
-  file.require_room(static_cast<double>(std::span(numbers).size_bytes()));
+  file.require_room(static_cast<double>(flood.particle_count() * sizeof(double)));
   file.change([&](hid_t root) { define(root, flood); });
-  file.write_list<double>("particle", numbers);
+  for_each_particle_block(flood.particle_count(), [&](Index first, Index count) {
+    std::vector<double> numbers(count);
+    std::iota(numbers.begin(), numbers.end(), first);
+    file.write_list<double>("particle", numbers, first);
+  });
   file.close();
 }
 
@@ -61,21 +62,15 @@ void cut(const std::filesystem::path& path, const Case& flood, Index frames) {
   file.close();
 }
 
-void write_frame(const std::filesystem::path& path, const Case& flood, Index frame, double time,
-                 const std::vector<ParticleReading>& particles) {
-  SharedFile file = open_alone(path, SharedFile::Mode::extend);
-  file.require_room(static_cast<double>(std::span(particles).size_bytes()));
-  resize(file, flood, frame + 1);
+void write_block(const SharedFile& file, const Box& block, const std::vector<ParticleReading>& particles) {
   const auto write = [&](const char* name, const std::function<double(const ParticleReading&)>& value_of) {
     std::vector<double> row(particles.size());
     std::transform(particles.begin(), particles.end(), row.begin(), value_of);
-    file.write(name, frames_of(flood, frame, 1), std::nullopt, std::move(row));
+    file.write(name, block, std::nullopt, std::move(row));
   };
   write("x", [](const ParticleReading& particle) { return particle.at.x; });
   write("y", [](const ParticleReading& particle) { return particle.at.y; });
   write("state", [](const ParticleReading& particle) { return static_cast<double>(particle.state); });
-  file.write_list<double>("time", {&time, 1}, frame);
-  file.close();
 }
 
 }  // namespace
@@ -86,7 +81,7 @@ ParticlesFile::ParticlesFile(std::filesystem::path path, const Case& flood, cons
   world.on_root([&] { times ? cut(path_, flood, std::ssize(times_)) : create(path_, flood); });
 }
 
-std::optional<std::vector<double>> ParticlesFile::times_in(const std::filesystem::path& path, const Case& flood) {
+std::optional<FinishedFrames> ParticlesFile::frames_in(const std::filesystem::path& path, const Case& flood) {
   try {
     const Handle file = hdf5::open_to_read(path);
     std::vector<double> times = finished_times(file, particles_version);
@@ -95,15 +90,29 @@ std::optional<std::vector<double>> ParticlesFile::times_in(const std::filesystem
       if (shape.size() != 2 || shape[1] != static_cast<hsize_t>(flood.particle_count())) return std::nullopt;
       times.resize(std::min<std::size_t>(times.size(), shape[0]));
     }
-    return times;
+    return FinishedFrames{times};
   } catch (const hdf5::Failure&) {
     return std::nullopt;
   }
 }
 
 void ParticlesFile::add_frame(double time, const Results& results) {
-  const std::vector<ParticleReading> particles = results.particles(time);
-  world_.on_root([&] { write_frame(path_, flood_, std::ssize(times_), time, particles); });
+  const Index frame = std::ssize(times_);
+  std::optional<SharedFile> file;
+  world_.on_root([&] {
+    file.emplace(World(MPI_COMM_SELF), path_, SharedFile::Mode::extend, std::map<std::string, std::string>());
+    file->require_room(static_cast<double>(flood_.particle_count() * sizeof(ParticleReading)));
+    resize(*file, flood_, frame + 1);
+  });
+  const ParticleBlocks<ParticleReading> blocks = results.particle_blocks(time);
+  for_each_particle_block(flood_.particle_count(), [&](Index first, Index count) {
+    const std::vector<ParticleReading> particles = blocks(first, count);
+    world_.on_root([&] { write_block(file.value(), {frame, first, 1, count}, particles); });
+  });
+  world_.on_root([&] {
+    file.value().write_list<double>("time", {&time, 1}, frame);
+    file.value().close();
+  });
   times_.push_back(time);
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "freshet/solver/results.hpp"
+#include "netcdf.hpp"
 
 namespace freshet::detail {
 
@@ -14,8 +15,8 @@ class ParticlesFile {
   ParticlesFile(std::filesystem::path path, const Case& flood, const World& world,
                 const std::optional<std::vector<double>>& times);
 
-  /// The times of the frames up to the first that is unfinished, or nothing if the file is damaged.
-  static std::optional<std::vector<double>> times_in(const std::filesystem::path& path, const Case& flood);
+  /// Nothing if the file is damaged.
+  static std::optional<FinishedFrames> frames_in(const std::filesystem::path& path, const Case& flood);
 
   /// Collective.
   void add_frame(double time, const Results& results);

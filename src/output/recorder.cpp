@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "checkpoint_writer.hpp"
 #include "durable.hpp"
 #include "fields_file.hpp"
-#include "freshet/output/checkpoint.hpp"
 #include "freshet/output/results_folder.hpp"
 #include "particles_file.hpp"
 #include "series_files.hpp"
@@ -39,6 +39,7 @@ class Recorder::Files {
     if (restarted && rows_.keeps(simulation.time(), simulation.time())) last_row_ = simulation.time();
     if (flood.output.fields) open_fields(restarted);
     if (!flood.particles.empty()) open_particles(restarted);
+    if (restarted) world_.on_root([&] { warn_of_gaps(); });
     write_what_is_due(false);
     write_xdmf();
   }
@@ -52,16 +53,16 @@ class Recorder::Files {
   }
 
   void write_what_is_due(bool in_loop) {
-    for (; next_row_ <= simulation_.time(); next_row_ = rows_.next_after(next_row_)) add_rows(next_row_);
-    for (; next_positions_ <= simulation_.time(); next_positions_ = positions_.next_after(next_positions_))
-      add_positions(next_positions_);
-    for (; next_frame_ <= simulation_.time(); next_frame_ = frames_.next_after(next_frame_))
-      add_frame(next_frame_, in_loop);
+    catch_up(next_row_, rows_, [&] { add_rows(next_row_); });
+    catch_up(next_positions_, positions_, [&] { add_positions(next_positions_); });
+    catch_up(next_frame_, frames_, [&] { add_frame(next_frame_, in_loop); });
   }
 
   void checkpoint_if_due() {
     if (simulation_.time() < next_checkpoint_) return;
     update_maxima();
+    // It lists every frame, so to write it each time would cost as their square.
+    if (fields_ && 8 * fields_->times().size() > 9 * frames_in_xdmf_) write_xdmf();
     checkpoint();
     next_checkpoint_ = checkpoints_.next_after(simulation_.time());
   }
@@ -83,6 +84,7 @@ class Recorder::Files {
 
   void close() {
     update_maxima();
+    write_xdmf();
     if (fields_) fields_->close();
     fields_.reset();
   }
@@ -93,8 +95,39 @@ class Recorder::Files {
   }
 
   std::vector<std::string> warnings;
+  std::function<bool()> is_urgent = [] { return false; };
+  bool has_hurried = false;
 
  private:
+  void catch_up(double& next, const Schedule& schedule, const std::function<void()>& write) {
+    constexpr int samples_between_looks = 16;
+    constexpr double seconds_of_grace = 1;
+    std::optional<Stopwatch> since_request;
+    for (Index count = 1; next <= simulation_.time(); ++count) {
+      write();
+      next = schedule.next_after(next);
+      if (count % samples_between_looks != 0 || next > simulation_.time()) continue;
+      if (!since_request && is_urgent()) since_request.emplace();
+      if (!has_hurried && world_.max(since_request ? since_request->seconds() : 0) < seconds_of_grace) continue;
+      has_hurried = true;
+      next = schedule.next_after(simulation_.time());
+    }
+  }
+
+  /// On the root.
+  void warn_of_gaps() {
+    detail::Written written = detail::written_by(folder_ / result::checkpoint);
+    found_.merge(series_.found);
+    for (const auto& [name, found] : found_) {
+      if (simulation_.time() == 0 && !written.contains(name)) continue;
+      if (found > 0 && found >= written[name]) continue;
+      warnings.push_back(fmt::format("{} {} before the checkpoint at {} s, so it has a gap.", (folder_ / name).string(),
+                                     found == 0 ? "has nothing from" : "was cut short", simulation_.time()));
+    }
+    if (written.contains(in_a_hurry))
+      warnings.emplace_back("the earlier run left out samples as it stopped, so the results have a gap.");
+  }
+
   [[nodiscard]] Cost cost_of(std::size_t fields) const {
     return {static_cast<double>(simulation_.box().cells() * fields * flood_.scheme.bytes_per_value()), 0};
   }
@@ -106,42 +139,46 @@ class Recorder::Files {
     is_writing_fields_ = false;
   }
 
-  /// The frames of an earlier file that a restart keeps. One that cannot be continued is set aside.
+  /// The frames of an earlier file that a restart keeps. One that cannot be written on is set aside.
   template <class File>
-  std::optional<std::vector<double>> frames_to_keep(const char* name, const char* name_aside,
-                                                    const Schedule& schedule) {
+  std::optional<detail::FinishedFrames> frames_to_keep(const char* name, const char* name_aside,
+                                                       const Schedule& schedule) {
     const std::filesystem::path path = folder_ / name;
-    std::optional<std::vector<double>> times;
-    world_.on_root([&] { times = File::times_in(path, flood_); });
-    if (world_.from_root(times.has_value())) {
-      times = world_.from_root(times.value_or(std::vector<double>()));
-      std::erase_if(*times, [&](double time) { return !schedule.keeps(time, simulation_.time()); });
-      return times;
-    }
+    std::optional<detail::FinishedFrames> frames;
     world_.on_root([&] {
-      if (!std::filesystem::exists(path)) return;
+      frames = File::frames_in(path, flood_);
+      found_[name] =
+          frames ? std::ranges::count_if(frames->times, [&](double time) { return time <= simulation_.time(); }) : 0;
+      if ((frames && !frames->is_torn) || !std::filesystem::exists(path)) return;
       std::filesystem::rename(path, folder_ / name_aside);
-      warnings.push_back(
-          fmt::format("{} is damaged, or holds other variables. It was set aside as {}, and a new one starts here.",
-                      path.string(), name_aside));
+      warnings.push_back(fmt::format("{} {}. It was set aside as {}, and a new one {}.", path.string(),
+                                     frames ? "ends in half a frame" : "is damaged, or holds other variables",
+                                     name_aside, frames ? "takes over its finished frames" : "starts here"));
     });
-    return std::nullopt;
+    if (!world_.from_root(frames.has_value())) return std::nullopt;
+    detail::FinishedFrames kept = frames.value_or(detail::FinishedFrames{});
+    kept = {world_.from_root(kept.times), world_.from_root(kept.is_torn)};
+    std::erase_if(kept.times, [&](double time) { return !schedule.keeps(time, simulation_.time()); });
+    return kept;
   }
 
   void open_fields(bool restarted) {
     const std::filesystem::path path = folder_ / result::fields;
-    const auto times =
+    const auto kept =
         restarted ? frames_to_keep<FieldsFile>(result::fields, result::damaged_fields, frames_) : std::nullopt;
-    if (times) return change_fields(0, [&] { fields_.emplace(path, flood_, world_, simulation_, *times); });
-    change_fields(flood_.fields_written(VariableKind::constant) + flood_.fields_written(VariableKind::maximum),
-                  [&] { fields_.emplace(path, flood_, world_, simulation_); });
+    if (kept && !kept->is_torn)
+      return change_fields(0, [&] { fields_.emplace(path, flood_, world_, simulation_, kept->times); });
+    change_fields(flood_.fields_written(VariableKind::constant) + flood_.fields_written(VariableKind::maximum), [&] {
+      fields_.emplace(path, flood_, world_, simulation_);
+      if (kept) fields_->copy_frames(folder_ / result::damaged_fields, kept->times);
+    });
   }
 
   void open_particles(bool restarted) {
-    particles_.emplace(folder_ / result::particles, flood_, world_,
-                       restarted
-                           ? frames_to_keep<ParticlesFile>(result::particles, result::damaged_particles, positions_)
-                           : std::nullopt);
+    const auto kept = restarted
+                          ? frames_to_keep<ParticlesFile>(result::particles, result::damaged_particles, positions_)
+                          : std::nullopt;
+    particles_.emplace(folder_ / result::particles, flood_, world_, kept ? std::optional(kept->times) : std::nullopt);
     next_positions_ = restarted ? positions_.next_after(simulation_.time()) : 0;
   }
 
@@ -163,22 +200,27 @@ class Recorder::Files {
 
   void update_maxima() {
     wait();
-    write_xdmf();
     if (fields_) change_fields(fields_->count(VariableKind::maximum), [&] { fields_->write_maxima(); });
   }
 
-  void write_xdmf() const {
-    if (fields_)
-      world_.on_root([&] {
-        detail::replace_file(folder_ / result::xdmf, detail::xdmf_text(flood_, result::fields, fields_->times()));
-      });
+  void write_xdmf() {
+    if (!fields_) return;
+    const std::vector<double>& times = fields_->times();
+    world_.on_root(
+        [&] { detail::replace_file(folder_ / result::xdmf, detail::xdmf_text(flood_, result::fields, times)); });
+    frames_in_xdmf_ = times.size();
   }
 
   void checkpoint() {
     const Phase phase(checkpoint_timer_, cost_of(simulation_.saved_fields().size()));
-    series_.flush();
-    write_checkpoint(folder_ / result::checkpoint, flood_, world_, simulation_);
+    detail::Written written = series_.flush();
+    if (fields_) written[result::fields] = fields_->times().size();
+    if (particles_) written[result::particles] = particles_->times().size();
+    if (has_hurried) written[in_a_hurry] = 1;
+    checkpoint_writer_.write(folder_ / result::checkpoint, simulation_, written);
   }
+
+  static constexpr const char* in_a_hurry = "in a hurry";
 
   std::filesystem::path folder_;
   const Case& flood_;
@@ -192,6 +234,9 @@ class Recorder::Files {
   detail::SeriesFiles series_;
   std::optional<FieldsFile> fields_;
   std::optional<ParticlesFile> particles_;
+  detail::CheckpointWriter checkpoint_writer_{flood_, world_};
+  detail::Written found_;  // by a restart, on the root
+  std::size_t frames_in_xdmf_ = 0;
   bool is_writing_fields_ = false;
   double next_row_, next_frame_, next_checkpoint_;
   double next_positions_ = never;
@@ -223,6 +268,10 @@ void Recorder::salvage() {
   files_->drop_fields_if_failed();
   files_->close();
 }
+
+void Recorder::hurry_when(std::function<bool()> is_urgent) { files_->is_urgent = std::move(is_urgent); }
+
+bool Recorder::has_hurried() const { return files_->has_hurried; }
 
 const std::vector<std::string>& Recorder::warnings() const { return files_->warnings; }
 

@@ -65,8 +65,8 @@ std::string budget_row(const Case& flood, const Budget& budget, const std::vecto
   return row + '\n';
 }
 
-/// The size of the header and of the whole rows that a restart keeps.
-std::uintmax_t bytes_to_keep(const std::filesystem::path& file, const Schedule& schedule, double resumed_at) {
+/// The size of the header and of the whole rows, up to the first whose time is not wanted.
+std::uintmax_t bytes_while(const std::filesystem::path& file, const std::function<bool(double)>& is_wanted) {
   std::ifstream lines(file, std::ios::binary);
   std::uintmax_t kept = 0;
   std::string row;
@@ -74,7 +74,7 @@ std::uintmax_t bytes_to_keep(const std::filesystem::path& file, const Schedule& 
     row += line + '\n';
     if (std::count(row.begin(), row.end(), '"') % 2 == 1) continue;  // a line break inside a name
     const auto time = parse_number(row.substr(0, row.find(',')));
-    if (kept > 0 && !(time && schedule.keeps(*time, resumed_at))) break;
+    if (row.find('\0') != std::string::npos || (kept > 0 && !(time && is_wanted(*time)))) break;
     kept += row.size();
     row.clear();
   }
@@ -92,7 +92,9 @@ SeriesFiles::SeriesFiles(const std::filesystem::path& folder, const Case& flood,
       "time_s,line,discharge_m3_s"};
   world.on_root([&] {
     for (std::size_t n = 0; n < files_.size(); ++n) {
-      if (const std::uintmax_t kept = bytes_to_keep(files_[n], schedule, resumed_at); kept > 0) {
+      found[files_[n].filename()] = bytes_while(files_[n], [&](double time) { return time <= resumed_at; });
+      if (const auto kept = bytes_while(files_[n], [&](double time) { return schedule.keeps(time, resumed_at); });
+          kept > 0) {
         std::filesystem::resize_file(files_[n], kept);
       } else {
         replace_file(files_[n], headers.at(n) + '\n');
@@ -120,8 +122,15 @@ void SeriesFiles::add_rows(const Results& results, double time) const {
   });
 }
 
-void SeriesFiles::flush() const {
-  world_.on_root([&] { std::for_each(files_.begin(), files_.end(), flush_to_disk); });
+Written SeriesFiles::flush() const {
+  Written sizes;
+  world_.on_root([&] {
+    for (const std::filesystem::path& file : files_) {
+      flush_to_disk(file);
+      sizes[file.filename()] = std::filesystem::file_size(file);
+    }
+  });
+  return sizes;
 }
 
 }  // namespace freshet::detail

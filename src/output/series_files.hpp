@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "freshet/solver/results.hpp"
+#include "checkpoint_writer.hpp"
 #include "schedule.hpp"
 
 namespace freshet::detail {
@@ -15,7 +15,10 @@ class SeriesFiles {
               double resumed_at);
 
   void add_rows(const Results& results, double time) const;
-  void flush() const;
+  /// Returns their sizes, on the root.
+  Written flush() const;
+
+  Written found;  ///< before they were cut: the bytes of whole rows up to `resumed_at`, on the root
 
  private:
   const Case& flood_;

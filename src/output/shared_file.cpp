@@ -1,6 +1,7 @@
 #include "shared_file.hpp"
 
 #include <fmt/format.h>
+#include <sys/resource.h>
 
 #include "freshet/base/text.hpp"
 
@@ -40,6 +41,9 @@ SharedFile::SharedFile(const World& world, std::filesystem::path path, Mode mode
     const Handle access(H5Pcreate(H5P_FILE_ACCESS));
     // One rank is quicker without MPI-IO.
     if (world.size() > 1) use_mpi_io(access, world, io_hints);
+    // Values go straight to the file, so a write that fails does so before anything on the disk refers to it.
+    checked(H5Pset_cache(access, 0, 0, 0, 1));
+    checked(H5Pset_sieve_buf_size(access, 0));
     const Handle creation(H5Pcreate(H5P_FILE_CREATE));
     checked(H5Pset_link_creation_order(creation, creation_order));
     checked(H5Pset_attr_creation_order(creation, creation_order));
@@ -80,18 +84,25 @@ void SharedFile::write_bytes(const std::string& dataset, const hdf5::Slab& slab,
       checked(H5Sselect_none(selection.in_file));
     }
     checked(H5Dwrite(target, type, selection.in_memory, selection.in_file, collectively(), values));
-    // A chunk may still be in the cache, and closing the dataset would not report its failure.
-    if (world_.size() == 1) checked(H5Dflush(target));
   });
 }
 
-Values SharedFile::read(const std::string& dataset, const Box& box) const {
+Values SharedFile::read(const std::string& dataset, const Box& box, std::optional<Index> frame) const {
   Values values;
   change([&](hid_t file) {
     const Handle source = hdf5::open_dataset(file, dataset);
     values = H5Tget_size(Handle(H5Dget_type(source))) == sizeof(float) ? Values(std::vector<float>(box.cells()))
                                                                        : Values(std::vector<double>(box.cells()));
-    std::visit([&](auto& list) { hdf5::read(source, hdf5::slab_of(box), std::span(list), collectively()); }, values);
+    std::visit([&](auto& list) { hdf5::read(source, hdf5::slab_of(box, frame), std::span(list), collectively()); },
+               values);
+  });
+  return values;
+}
+
+std::vector<double> SharedFile::read_list(const std::string& dataset, hsize_t first, hsize_t count) const {
+  std::vector<double> values(count);
+  change([&](hid_t file) {
+    hdf5::read(hdf5::open_dataset(file, dataset), {{first}, {count}}, std::span(values), collectively());
   });
   return values;
 }
@@ -106,6 +117,14 @@ void SharedFile::require_room(double bytes) const {
   world_.on_root([&] {
     constexpr double for_metadata = 64 << 10;
     std::error_code unknown;
+    rlimit size_limit{};
+    getrlimit(RLIMIT_FSIZE, &size_limit);
+    if (const auto size = static_cast<double>(std::filesystem::file_size(path_, unknown));
+        !unknown && size + bytes + for_metadata > static_cast<double>(size_limit.rlim_cur)) {
+      throw RunError(fmt::format(
+          "{} cannot be written: it would pass the limit of {} on the size of a file. Raise that (ulimit -f).",
+          path_.string(), format_bytes(static_cast<double>(size_limit.rlim_cur))));
+    }
     const auto available = static_cast<double>(std::filesystem::space(path_, unknown).available);
     if (unknown || available >= bytes + for_metadata) return;
     throw RunError(fmt::format("{} cannot be written: it needs {} more, but the disk has {} left. Free some space.",

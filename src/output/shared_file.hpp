@@ -32,7 +32,9 @@ class SharedFile {
   }
 
   /// Each rank gets the cells of its own box, in the file's precision.
-  [[nodiscard]] Values read(const std::string& dataset, const Box& box) const;
+  [[nodiscard]] Values read(const std::string& dataset, const Box& box, std::optional<Index> frame = {}) const;
+  /// Every rank gets the same part of a one-dimensional dataset.
+  [[nodiscard]] std::vector<double> read_list(const std::string& dataset, hsize_t first, hsize_t count) const;
 
   /// Fails cleanly, and in time, where a write would damage the file.
   void require_room(double bytes) const;

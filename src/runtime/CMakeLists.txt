@@ -6,6 +6,13 @@ set(gdal off)
 if(FRESHET_WITH_GDAL)
   set(gdal ${GDAL_VERSION})
 endif()
+foreach(library IN ITEMS netcdf udunits)
+  string(TOUPPER FRESHET_WITH_${library} option)
+  set(${library} off)
+  if(${option})
+    set(${library} on)
+  endif()
+endforeach()
 configure_file(freshet_build.hpp.in ${build_header}.in @ONLY)
 add_custom_target(
   freshet_record_build

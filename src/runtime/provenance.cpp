@@ -38,7 +38,9 @@ Facts build_facts() {
                             : mpi_reaches_device_memory() ? "yes, but not used unasked: Kokkos allocates from a pool"
                                                           : "no"},
           {"hdf5", build::hdf5},
-          {"gdal", build::gdal}};
+          {"gdal", build::gdal},
+          {"netcdf", build::netcdf},
+          {"udunits", build::udunits}};
 }
 
 }  // namespace freshet

@@ -36,6 +36,9 @@ void World::together(const std::function<void()>& work) const {
   } catch (const Error& error) {
     status = error.status();
     message = error.what();
+  } catch (const std::bad_alloc&) {
+    status = ExitStatus::failed;
+    message = out_of_memory;
   } catch (const std::exception& error) {
     status = ExitStatus::failed;
     message = error.what();
@@ -79,6 +82,13 @@ void World::sum(std::span<std::int64_t> values) const {
 
 void World::sum(std::span<double> values) const {
   MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, MPI_SUM, communicator_);
+}
+
+std::string World::text_from_root(const std::function<std::string()>& make) const {
+  std::string text;
+  on_root([&] { text = make(); });
+  const std::vector<char> letters = from_root(std::vector(text.begin(), text.end()));
+  return {letters.begin(), letters.end()};
 }
 
 std::vector<std::string> World::share(const std::string& text) const {

@@ -45,12 +45,23 @@ MemoryNeed Simulation::memory_needed(const Case& flood, const Box& box) {
   const double array = cells * flood.scheme.bytes_per_value();
   const MemoryNeed particles = detail::memory_for_particles(flood, box);
   const double seam_books = flood.time.is_local() ? detail::SeamBooks<double>::values_per_cell : 0;
-  return {cells * bytes_per_cell + (flux_arrays + in_transit + seam_books) * array + particles.on_device,
-          std::max(copies_for_output, in_transit * arrays_seen_by_host) * array + particles.on_host};
+  const double source_cells = cells_of_sources(flood, box);
+  const auto for_source_cell =
+      static_cast<double>((1 + flood.tracers.size()) * (sizeof(detail::FlowTotal) + sizeof(int)));
+  return {source_cells * for_source_cell + cells * bytes_per_cell + (flux_arrays + in_transit + seam_books) * array +
+              particles.on_device,
+          std::max(copies_for_output, in_transit * arrays_seen_by_host) * array + particles.on_host +
+              source_cells * (sizeof(CellIndex) + 4 * sizeof(int))};
 }
 
 void Simulation::require_room(const Case& flood, const World& world, MemoryNeed need) {
-  require_memory(world, need, flood.grid_place, fmt::format("{} x {} cells", flood.grid.columns, flood.grid.rows));
+  const std::string grid = fmt::format("{} x {} cells", flood.grid.columns, flood.grid.rows);
+  const double covered = cells_of_sources(flood, flood.grid.box());
+  if (covered <= 2 * static_cast<double>(flood.grid.box().cells()))
+    return require_memory(world, need, flood.grid_place, grid);
+  require_memory(world, need, flood.name + ": sources",
+                 fmt::format("{}, and the {:.3g} that the sources cover between them,", grid, covered),
+                 "Narrow the sources, join those that overlap, or use more nodes.");
 }
 
 std::uint64_t Simulation::input_hash_of(const Case& flood, const CaseData& data, const World& world) {

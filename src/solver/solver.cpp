@@ -147,7 +147,8 @@ void Solver<Real>::rebalance() {
         },
         save_field(name));
   }
-  const RestartRecord carried = restart_record();
+  if (next->particles) next->particles->restore(save_particles());
+  const RestartRecord carried = record_without_particles();
   local_ = std::move(next);
   local_->resume(carried);
   ++effort_.moves;

@@ -34,7 +34,10 @@ class Solver final : public Simulation {
   }
   [[nodiscard]] std::vector<TracerReading> tracers(double time) const override;
   [[nodiscard]] std::vector<ParticleReading> particles(double time) const override {
-    return local_->particles ? local_->particles->read(local_->clock(), time) : std::vector<ParticleReading>();
+    return particle_blocks(time)(0, flood_.particle_count());
+  }
+  [[nodiscard]] ParticleBlocks<ParticleReading> particle_blocks(double time) const override {
+    return local_->particles ? local_->particles->read(local_->clock(), time) : no_particles<ParticleReading>;
   }
   [[nodiscard]] std::vector<GaugeReading> gauges(double time) const override {
     return local_->probes.gauges(overshoot_at(time));
@@ -49,10 +52,25 @@ class Solver final : public Simulation {
   void load_field(const std::string& name, const Values& values) override {
     local_->fields.registry.load(local_->subdomain, name, values);
   }
-  [[nodiscard]] RestartRecord restart_record() const override { return local_->restart_record(); }
+  [[nodiscard]] RestartRecord restart_record() const override {
+    RestartRecord record = record_without_particles();
+    record.particles = save_particles()(0, flood_.particle_count());
+    return record;
+  }
+  [[nodiscard]] RestartRecord record_without_particles() const override { return local_->restart_record(); }
+  [[nodiscard]] ParticleBlocks<double> save_particles() const override {
+    return local_->particles ? local_->particles->save() : no_particles<double>;
+  }
+  void load_particles(const ParticleBlocks<double>& saved) override {
+    if (local_->particles) local_->particles->restore(saved);
+  }
   void resume(const RestartRecord& record) override { local_->resume(record); }
 
  private:
+  template <class Value>
+  static std::vector<Value> no_particles(Index /*first*/, Index /*count*/) {
+    return {};
+  }
   [[nodiscard]] double overshoot_at(double at) const {
     return at >= time() ? 0 : (time() - at) / local_->clock().last_step;
   }

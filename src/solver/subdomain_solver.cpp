@@ -87,7 +87,8 @@ RestartRecord SubdomainSolver<Real>::restart_record() const {
                        rainfall.interval_start(),
                        rainfall.fallen_by(rainfall.interval_start()),
                        {},
-                       particles ? particles->save() : std::vector<double>()};
+                       {},
+                       fields.tracers.units};
   for (const FlowTotals* totals :
        {&boundaries.totals, &point_sources.totals, &boundaries.tracer_totals, &point_sources.tracer_totals})
     std::ranges::copy(totals->save(), std::back_inserter(record.flows));
@@ -100,8 +101,17 @@ void SubdomainSolver<Real>::resume(const RestartRecord& record) {
     const auto of_tracers = point_sources.totals.restore(boundaries.totals.restore(record.flows));
     // Release 0.1 kept none.
     if (!of_tracers.empty()) point_sources.tracer_totals.restore(boundaries.tracer_totals.restore(of_tracers));
-    if (particles) particles->restore(record.particles);
+    for (std::size_t n = 0; n < record.tracer_units.size(); ++n) {
+      for (FlowTotals* totals : {&boundaries.tracer_totals, &point_sources.tracer_totals})
+        totals->scale(n, record.tracer_units[n] / fields.tracers.units.at(n));
+    }
   });
+  if (particles && !record.particles.empty()) {
+    particles->restore([&](Index first, Index count) {
+      const auto values = record.particles.begin() + first * RestartRecord::values_per_particle;
+      return std::vector(values, values + count * RestartRecord::values_per_particle);
+    });
+  }
   rainfall.start_interval(record.rain_since, record.rain_before);
   start_at(record.time, record.steps, record.fastest_wave);
 }

@@ -1,4 +1,4 @@
-# A project of its own, which ci/fuzz builds with Clang: the host-only readers, without GDAL, under libFuzzer.
+# A project of its own, which ci/fuzz builds with Clang: the host-only readers, without optional libraries, under libFuzzer.
 cmake_minimum_required(VERSION 3.21)
 project(FreshetFuzz LANGUAGES C CXX)
 set(CMAKE_CXX_STANDARD 20)
@@ -15,7 +15,7 @@ foreach(package IN ITEMS fmt nlohmann_json yaml-cpp HDF5 MPI)
 endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/base/*.cpp ${root}/src/input/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/gdal_raster.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(gdal_raster|gdal_crs|classic_file|udunits).cpp$")
 add_library(readers STATIC ${sources})
 target_include_directories(readers PUBLIC ${root}/include PRIVATE ${root}/src/input)
 target_link_libraries(readers PUBLIC fmt::fmt nlohmann_json::nlohmann_json yaml-cpp muparser HDF5::HDF5 MPI::MPI_C)

@@ -298,3 +298,13 @@ def test_what_freshet_would_refuse_is_found_before_anything_runs(real_scale, tmp
 def test_the_laptop_study_feeds_a_forecast(real_scale, tmp_path):
     assert real_scale(REPOSITORY / "inputs/studies/laptop.yaml") == 0
     assert main(["predict", str(tmp_path / "out")]) == 0
+
+
+@pytest.mark.parametrize("option", ["--account", "--queue", "--walltime", "--out", "--program"])
+def test_no_option_becomes_a_line_of_a_job_script(tmp_path, freshet, option):
+    (tmp_path / "study.yaml").write_text(STUDY)
+    arguments = ["scale", "study.yaml", "--machine", "slurm", "--dry-run", option, "1:00:00\necho surprise"]
+    ended = subprocess.run([freshet.path.with_name("freshet-study"), *arguments], cwd=tmp_path, capture_output=True)
+    assert ended.returncode == 2
+    assert option.encode() in ended.stderr
+    assert not list(tmp_path.rglob("*.sh"))

@@ -95,3 +95,22 @@ def test_ceilings_are_measured_with_the_ranks_that_fit_a_node(tmp_path):
 def test_a_mistake_is_named_with_its_line(tmp_path, experiment, message):
     with pytest.raises(BadInput, match=f"study.yaml:2: .*{re.escape(message)}"):
         commands(tmp_path, experiment)
+
+
+LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
+TEN = list(range(1, 11))
+PAST_A_LIMIT = {
+    "a loop": "ceilings: &a [*a]",
+    "nested aliases": LAUGHS,
+    "brackets": "ceilings: " + "[" * 5000,
+    "a long list": "ceilings: [" + "1," * 200_000 + "]",
+    "a large file": "#" * 10**6,
+    "repeats": "repeats: 1e9\nexperiments: {e: {kernel: cg}}",
+    "runs": "experiments: {e: {case: case.yaml, sweep: {" + "".join(f"k{n}: {TEN}, " for n in range(9)) + "}}}",
+}
+
+
+@pytest.mark.parametrize("excess", PAST_A_LIMIT)
+def test_input_past_a_limit_is_refused(tmp_path, excess):
+    with pytest.raises(BadInput, match=r"study\.yaml.*limit"):
+        planned(tmp_path, PAST_A_LIMIT[excess])

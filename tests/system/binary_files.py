@@ -32,6 +32,18 @@ def run_cure(message, folder):
     return result
 
 
+def write_netcdf(path, variables, form="NETCDF4"):
+    """Each variable is its dimensions, its values and its attributes."""
+    with netCDF4.Dataset(path, "w", format=form) as file:
+        for name, (dimensions, values, attributes) in variables.items():
+            for dimension, length in zip(dimensions, np.shape(values), strict=True):
+                if dimension not in file.dimensions:
+                    file.createDimension(dimension, length)
+            variable = file.createVariable(name, np.asarray(values).dtype, dimensions)
+            variable[...] = values
+            variable.setncatts(attributes)
+
+
 def write_netcdf_rain(path, rates, *, x, y, time, name="rain", time_units="seconds", form="NETCDF4", **attributes):
     with netCDF4.Dataset(path, "w", format=form) as file:
         for axis, values in (("time", time), ("y", y), ("x", x)):

@@ -15,3 +15,9 @@ def work(freshet, tmp_path):
 def module_work(freshet, tmp_path_factory):
     """The same, for runs that several tests of a file read."""
     return Workspace(freshet, tmp_path_factory.mktemp("module"))
+
+
+@pytest.fixture
+def all_readers(work):
+    if "off" in (work.program.facts[library] for library in ("gdal", "netcdf", "udunits")):
+        pytest.skip("needs GDAL, netCDF and UDUNITS-2")

@@ -115,7 +115,6 @@ UNFIT = {
     "degrees": (lambda work: write_netcdf(work, units="degrees_east"), "not metres"),
     "frames": (lambda work: write_hdf5(work, z=np.stack([HEIGHTS] * 2)), "(2, 9, 14)"),
     "text": (lambda work: write_hdf5(work, z=HEIGHTS.astype("S8")), "cannot be read"),
-    "classic": (lambda work: write_netcdf(work, form="NETCDF3_CLASSIC"), "nccopy"),
     "truncated": (cut_short, "truncated"),
 }
 

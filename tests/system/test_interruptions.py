@@ -10,7 +10,6 @@ import time
 import pytest
 
 from .all_physics import all_physics
-from .results import MAXIMA
 from .workspace import HANG_SECONDS, assert_mentions, errors_in, signal_ranks, wait_until
 
 ENDLESS = {"time.end": 1e6}
@@ -29,9 +28,8 @@ def assert_restart_equals_unbroken(work, out, *, fields_survive, ranks=1):
     unbroken = work.run(all_physics(work), ending)
     assert_mentions(continued.log, "continuing from")
     continued.assert_same_series(unbroken)
-    set_aside = (out / "fields.damaged.h5").exists()
-    assert not (fields_survive and set_aside)
-    continued.assert_same_fields(unbroken, ("bed", *MAXIMA) if set_aside else unbroken.fields)
+    assert not (fields_survive and (out / "fields.damaged.h5").exists())
+    continued.assert_same_fields(unbroken, unbroken.fields)
 
 
 def assert_paused_cleanly(work, out):

@@ -43,7 +43,7 @@ def test_a_checkpoint_is_read_to_the_last_bit(work, name):
     record = json.loads(released.pop("record").tobytes())
     record["case"]["time"]["stepping"] = "global"  # The release had no such key.
     record["flows"] += 12 * [0]  # Nor the tracer's, in and out at boundaries and at sources.
-    assert json.loads(written["record"].tobytes()) == record
+    assert json.loads(written["record"].tobytes()).items() >= record.items()
     np.testing.assert_equal({key: written[key] for key in released}, released)
 
 

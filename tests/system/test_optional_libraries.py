@@ -5,7 +5,8 @@ import re
 import numpy as np
 import pytest
 
-from .binary_files import write_geotiff
+from .binary_files import write_geotiff, write_netcdf_rain
+from .cases import basin
 from .workspace import assert_mentions
 
 
@@ -16,6 +17,18 @@ def test_a_geotiff_is_read_or_refused_with_both_cures(work):
         assert work.run(case).summary["cells"] == 6
     else:
         assert_mentions(work.refusal(case), "bed.tif", "-DFRESHET_WITH_GDAL=ON", "gdal_translate")
+
+
+@pytest.mark.parametrize(
+    ("library", "contents"), [("netcdf", {"form": "NETCDF3_CLASSIC", "units": "mm/h"}), ("udunits", {"units": "cm/10h"})]
+)
+def test_rain_is_read_or_refused_with_the_option(work, library, contents):
+    write_netcdf_rain(work.folder / "rain.nc", np.full((1, 1, 1), 36.0), x=[0], y=[0], time=[0], **contents)
+    case = basin(rain={"grid": "rain.nc", "resample": "nearest"}, time={"end": 100})
+    if work.program.facts[library] == "on":
+        assert work.run(case).depth == pytest.approx(0.001)
+    else:
+        assert_mentions(work.refusal(case), "rain.nc", f"-DFRESHET_WITH_{library.upper()}=ON")
 
 
 @pytest.mark.parametrize(

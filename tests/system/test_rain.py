@@ -126,7 +126,7 @@ def test_only_rain_on_the_cells_themselves_needs_no_resampling(work):
     ("fault", "mention"),
     [
         pytest.param({"name": "precipitation"}, "'rain'", id="no-such-variable"),
-        pytest.param({"units": "inches"}, "mm/h", id="unknown-units"),
+        pytest.param({"units": "K"}, "mm/h", id="unknown-units"),
         pytest.param({"x": AXES["x"] - 3}, "cover", id="too-small"),
         pytest.param({"x": AXES["x"][[0, 2, 1, 3, 4]]}, "x are not in order", id="shuffled-x"),
         pytest.param({"time": [0, 300, 120]}, "time are not in order", id="shuffled-time"),
@@ -143,8 +143,3 @@ def test_a_faulty_rain_grid_is_refused(work, fault, mention):
 def test_check_reads_the_later_frames_too(work):
     write_hdf5_rain(work.folder / "radar.nc", np.where(RADAR == 30, -1, RADAR), **AXES)
     assert_mentions(work.error("check", work.case_file(RADAR_CASE)), "radar.nc", "frame 2", "_FillValue")
-
-
-def test_classic_netcdf_is_refused_with_its_cure(work):
-    write_netcdf_rain(work.folder / "radar.nc", RADAR, **AXES, form="NETCDF3_CLASSIC")
-    assert_mentions(work.refusal(RADAR_CASE, ranks=3), "radar.nc", "netCDF-4")

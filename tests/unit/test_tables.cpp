@@ -173,7 +173,8 @@ TEST_CASE("gauges keep their names, below a title and a row of units") {
 
 TEST_CASE("a table past a limit is refused") {
   check_refusal([] { return rain_from(std::string(2'000'001, '\n')); }, "limit of 2000000 lines");
-  check_refusal([] { return rain_from(repeated(std::string(1000, ','), 20'001)); }, "limit of 20000000 commas");
+  check_refusal([] { return rain_from(repeated(std::string(1000, ',') + '\n', 20'001)); }, "limit of 20000000 commas");
+  check_refusal([] { return rain_from(repeated("1,", 200'000)); }, "in a line");
   check_refusal([] { return rain_from("0,1\n1,\"2\n3,4\n"); }, "table.csv:2: a quote is never closed");
   check_refusal([] { return rain_from("0," + std::string(10'002, '1')); }, "over 10000 bytes");
   check_refusal(
@@ -194,4 +195,80 @@ TEST_CASE("a name stays one cell of text") {
   CHECK(csv_cell("=1+1") == "'=1+1");
   CHECK(csv_cell("'@home") == "''@home");
   CHECK(csv_cell("'t Zand") == "'t Zand");
+}
+
+TEST_CASE("a column is chosen by its name or number, and else the choice is reported") {
+  const InputFiles files;
+  files.write("t.csv", "Gauge at the mill\n,Time (min),Stage (m),Flow (m3/s),4021\n0,0,1,5,7\n1,2,1,0,0\n");
+  const auto first_value = [&](const std::string& column) {
+    const Case flood = files.basin({"rain.rate={table: t.csv, column: " + column + "}"});
+    CHECK(flood.warnings.empty());
+    CHECK(flood.rain.rate->rows.back().time == 120);
+    return flood.rain.rate->rows.front().value;
+  };
+  CHECK(first_value("flow") == 5);
+  CHECK(first_value("'STAGE (m)'") == 1);
+  CHECK(first_value("4021") == 7);
+  check_refusal([&] { return first_value("flwo"); }, "Flow (m3/s)");
+  files.write("t.csv", "0,1,5\n120,0,0\n");
+  CHECK(first_value("3") == 5);
+  CHECK(files.basin({"rain.rate=t.csv"}).warnings.at(0).find("column: NAME") != std::string::npos);
+  files.write("t.csv", "time,flow a,flow b\n0,1,5\n");
+  check_refusal([&] { return first_value("flow"); }, "several columns");
+}
+
+TEST_CASE("the mark of a gap is quoted, and a measurement that resembles one is kept") {
+  const InputFiles files;
+  const auto read = [&](const std::string& values) {
+    files.write("t.csv", values);
+    return files.basin({"sources=[{at: [1, 1], discharge: t.csv}]"});
+  };
+  for (const std::string mark : {"-999", "-9999.0", "-99.999", "9999", "-32768", "1e20", "NaN", "n/a"})
+    check_refusal([&] { return read("0,1\n30," + mark + "\n60,1.5"); }, "'" + mark + "'");
+  CHECK(read("0,0\n30,999\n60,0").warnings.size() == 1);
+  CHECK(read("0,9990\n30,9999\n60,9995").warnings.empty());
+}
+
+TEST_CASE("a time zone in a heading is applied or reported") {
+  CHECK(rain_from("Date Time (UTC),rate\n2024-02-01 04:00,5", "2024-02-01T00:00-04:00") == Rows{{0, 5}});
+  CHECK(rain_from("time,rate\nGMT+5:30,mm/h\n2024-02-01 06:00,5", "2024-02-01T00:00Z") == Rows{{1800, 5}});
+  const InputFiles files;
+  for (const std::string zone : {"UTC", "EST", "Europe/Oslo"}) {
+    files.write("t.csv", "time (" + zone + "),rate\n2024-02-01,5");
+    CHECK(files.basin({"rain.rate=t.csv", "time.start=2024-02-01"}).warnings.size() == 1);
+  }
+}
+
+TEST_CASE("a series that begins late gives a warning, unless it begins with nothing") {
+  const InputFiles files;
+  CHECK(files.basin({"rain.rate=[[30, 5], [60, 0]]"}).warnings.size() == 1);
+  CHECK(files.basin({"rain.rate=[[30, 0], [60, 5]]"}).warnings.empty());
+}
+
+TEST_CASE("depths of rain become rates") {
+  const InputFiles files;
+  const auto rates = [&](const std::string& rain) {
+    const Case flood = files.basin({"rain=" + rain, "time.end=9000"});
+    Rows rows;
+    for (const auto [time, value] : flood.rain.rate->rows) rows.emplace_back(time, value);
+    return std::pair(rows, flood.warnings.size());
+  };
+  files.write("t.csv", "minutes,rain (mm)\n30,6\n45,2\n105,0\n");
+  CHECK(rates("{depth: t.csv}") == std::pair(Rows{{0, 0}, {1800, 24}, {2700, 2}, {6300, 0}, {9900, 0}}, 0UL));
+  CHECK(rates("{depth: t.csv, stamp: end}") ==
+        std::pair(Rows{{0, 0}, {900, 24}, {1800, 8}, {2700, 0}, {6300, 0}}, 0UL));
+  CHECK(rates("{depth: [[0, 1], [60, 2]]}") == std::pair(Rows{{0, 60}, {60, 120}, {120, 0}}, 1UL));
+  CHECK(files.basin({"rain={zones: 1, depths: {1: t.csv}}"}).rain.zone_rates.at(1).stepwise_at(2000) == 24);
+  check_refusal([&] { return rates("{depth: 5}"); }, "two rows");
+}
+
+TEST_CASE("series share a table until one is changed") {
+  const InputFiles files;
+  files.write("t.csv", "0,1\n60,2\n");
+  Case flood = files.basin({"wind.velocity=[t.csv, t.csv]"});
+  const auto& [u, v] = flood.wind->velocity;
+  CHECK(u.rows.data() == v.rows.data());
+  flood.wind->velocity[0].rows[1].value = 3;
+  const std::vector<Series::Row> plain = v.rows;
+  CHECK(std::pair(u.rows[1].value, plain[1].value) == std::pair(3.0, 2.0));
 }

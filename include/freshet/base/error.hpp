@@ -30,6 +30,9 @@ class RunError : public Error {
   explicit RunError(const std::string& message) : Error(ExitStatus::failed, message) {}
 };
 
+inline constexpr const char* out_of_memory =
+    "the memory ran out. Use more nodes, or fewer cells, sources or particles.";
+
 /// What the operating system says about the last call that failed.
 std::string last_system_error();
 

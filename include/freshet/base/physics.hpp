@@ -51,15 +51,17 @@ struct SoilParameter {
   const char* key;
   double unit;  ///< in metres and seconds
   double most;
+  const char* units = "mm/h";  ///< `unit` by name
 };
 
 inline std::vector<SoilParameter> parameters_of(SoilModel model) {
   switch (model) {
     case SoilModel::horton:
-      return {
-          {"initial_rate", mm_per_hour, heaviest_rain}, {"final_rate", mm_per_hour, heaviest_rain}, {"decay", 1, 1000}};
+      return {{"initial_rate", mm_per_hour, heaviest_rain},
+              {"final_rate", mm_per_hour, heaviest_rain},
+              {"decay", 1, 1000, "1/s"}};
     case SoilModel::green_ampt:
-      return {{"conductivity", mm_per_hour, heaviest_rain}, {"suction", 1, 100}, {"moisture_deficit", 1, 1}};
+      return {{"conductivity", mm_per_hour, heaviest_rain}, {"suction", 1, 100, "m"}, {"moisture_deficit", 1, 1, ""}};
     case SoilModel::constant: break;
   }
   return {{"rate", mm_per_hour, heaviest_rain}};

@@ -4,6 +4,8 @@
 #include <limits>
 #include <vector>
 
+#include "freshet/base/shared_vector.hpp"
+
 namespace freshet {
 
 inline constexpr double never = std::numeric_limits<double>::infinity();
@@ -14,7 +16,7 @@ struct Series {
     double time = 0;
     double value = 0;
   };
-  std::vector<Row> rows{{0, 0}};
+  SharedVector<Row> rows{Row{0, 0}};  ///< many sources may follow one long table
 
   /// The value of the last row at or before `time`.
   [[nodiscard]] double stepwise_at(double time) const;

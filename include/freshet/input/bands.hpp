@@ -22,6 +22,7 @@ struct Band {
   std::vector<std::vector<double>> soil;  ///< release 0.1's name for the `parameters` of infiltration
   std::vector<std::vector<double>> tracers;
   std::map<const FieldSource*, std::vector<double>> parameters{};  ///< of friction and the other source terms
+  std::vector<Range> ranges{};  ///< of each of `fields_of`, over the active cells of the window so far
 
   [[nodiscard]] Index active_cells() const;
 };

@@ -36,7 +36,8 @@ struct FieldSource {
   std::variant<double, Formula, std::filesystem::path> from = 0.0;
   std::string place = "Case: a field";  ///< the file, line and key that named it
   std::optional<Resampling> resampling = std::nullopt;
-  std::string variable{};  ///< if the file is HDF5 or netCDF-4
+  std::string variable{};  ///< if the file is netCDF or HDF5
+  std::string units{};     ///< of the file's values, in place of those that it declares
 
   [[nodiscard]] const double* uniform_value() const { return std::get_if<double>(&from); }
 };
@@ -52,12 +53,19 @@ struct Friction {
   FieldSource coefficient;
 };
 
+/// Which end of its interval the time of a value marks.
+enum class Stamp { start, end };
+inline constexpr std::array<const char*, 2> stamp_names{"start", "end"};
+
 struct RainGrid {
   std::filesystem::path file;
   std::string variable;
   double start = 0;  ///< the file's time at which the run begins
   std::string place;
   std::optional<Resampling> resampling = std::nullopt;
+  std::optional<Stamp> stamp = std::nullopt;
+  bool is_cumulative = false;  ///< each value includes the rain of all before it
+  std::string units{};         ///< in place of those that the file declares
 };
 
 /// Rates are in mm/h.
@@ -116,10 +124,17 @@ struct Tracer {
 
 /// Particles that are set adrift together.
 struct Release {
-  Points points;
+  Points points;  ///< may be left empty for a lattice
   double time = 0;
   Points polygon;      ///< that the points fill, if they were not listed
   double spacing = 0;  ///< between them, in that case
+  Index unlisted = 0;  ///< the number of its points, if they are left out
+
+  [[nodiscard]] Index count() const { return points.empty() ? unlisted : std::ssize(points); }
+  void for_each_point(const std::function<void(Point)>& visit) const {
+    if (points.empty() && spacing > 0) for_each_in_lattice(polygon, spacing, visit);
+    for (const Point point : points) visit(point);
+  }
 };
 
 struct Wind {
@@ -198,6 +213,13 @@ struct OutputControl {
   }
 };
 
+/// A column of a CSV file. The series that share its rows came from it.
+struct SeriesTable {
+  std::filesystem::path file;
+  std::string column;  ///< empty if the case names none
+  Series series;
+};
+
 struct Case {
   std::string name = "Case";  ///< of the file that it came from
   Grid grid;
@@ -221,6 +243,7 @@ struct Case {
   TimerMode timers = TimerMode::phases;
   std::map<std::string, std::filesystem::path> files;  ///< that the case names, by key
   std::vector<std::string> warnings;
+  std::map<std::string, SeriesTable> tables;  ///< by file and column
 
   /// Of each boundary, then of each source.
   [[nodiscard]] std::vector<std::string> opening_names() const {
@@ -250,7 +273,7 @@ struct Case {
   }
   [[nodiscard]] Index particle_count() const {
     Index count = 0;
-    for (const Release& release : particles) count += std::ssize(release.points);
+    for (const Release& release : particles) count += release.count();
     return count;
   }
   [[nodiscard]] Periodicity periodicity() const { return {is_periodic(west), is_periodic(south)}; }

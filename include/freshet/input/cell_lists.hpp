@@ -35,6 +35,9 @@ struct CellLists {
 /// `is_active` is also asked about the cells around the window, which on a periodic side stand for those opposite.
 CellLists find_cell_lists(const Case& flood, const Box& window, const std::function<bool(CellIndex)>& is_active);
 
+/// About how many cells those lists will give the sources together.
+double cells_of_sources(const Case& flood, const Box& window);
+
 /// The number of faces or cells of each boundary, then of each source, then of each line.
 std::vector<Index> count_cell_lists(const Case& flood, const CellLists& lists);
 

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,6 +11,14 @@
 #include "freshet/base/geometry.hpp"
 
 namespace freshet {
+
+/// What a file says about its values.
+struct DeclaredValues {
+  std::string units;
+  std::optional<double> unit_of_crs;  ///< of heights, in metres
+  bool counts_down = false;           ///< as soundings do
+  bool holds_classes = false;
+};
 
 class Raster {
  public:
@@ -20,6 +29,8 @@ class Raster {
   virtual void read(const Box& window, std::span<double> values) = 0;
   /// The least that the file can yield: it is made of such blocks, one of which this is.
   [[nodiscard]] virtual Box block() const { return {0, 0, 1, 1}; }
+  /// `read` does not apply this, as that depends on what the values are used for.
+  [[nodiscard]] virtual DeclaredValues declared() const { return {}; }
 };
 
 /// A raster in which a value can be found only by counting those before it.
@@ -35,7 +46,7 @@ class TextRaster {
   [[nodiscard]] virtual Part read_part(int part, int count) const = 0;
 };
 
-/// Opens an ESRI ASCII grid, a variable of an HDF5 or netCDF-4 file, or anything that GDAL reads. Refuses all but
+/// Opens an ESRI ASCII grid, a variable of a netCDF or HDF5 file, or anything that GDAL reads. Refuses all but
 /// square, unrotated cells in metres. `declared_in_metres` turns off the guess that a raster without a CRS is in
 /// degrees.
 std::unique_ptr<Raster> open_raster(const std::filesystem::path& file, bool declared_in_metres = false,

@@ -30,6 +30,11 @@ class Recorder {
   /// Instead, after a failure: saves what can still be saved.
   void salvage();
 
+  /// Once that holds on any rank, a step with a great many samples gets a few seconds, and loses the rest of them.
+  void hurry_when(std::function<bool()> is_urgent);
+  [[nodiscard]] bool has_hurried() const;
+
+  /// About the earlier results of a restart.
   [[nodiscard]] const std::vector<std::string>& warnings() const;
 
  private:

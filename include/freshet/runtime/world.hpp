@@ -76,6 +76,8 @@ class World {
     MPI_Bcast(&value, sizeof value, MPI_BYTE, 0, communicator_);
     return value;
   }
+  /// What `make` returns on the root, on every rank. It fails as `on_root` does.
+  [[nodiscard]] std::string text_from_root(const std::function<std::string()>& make) const;
   /// Every rank's text, on every rank.
   [[nodiscard]] std::vector<std::string> share(const std::string& text) const;
 

@@ -1,7 +1,9 @@
 // What a simulation tells the outside: plain values on the host.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -36,6 +38,18 @@ struct ParticleReading {
   ParticleState state = ParticleState::waiting;
 };
 
+/// Collective. What is known of `count` particles from number `first` on, so that no rank need hold them all.
+template <class Value>
+using ParticleBlocks = std::function<std::vector<Value>(Index first, Index count)>;
+
+inline Index particles_in_block(Index particles) { return even_part<Index>(particles, 1 << 16); }
+
+/// visit(first, count), in order.
+void for_each_particle_block(Index particles, const auto& visit) {
+  const Index size = particles_in_block(particles);
+  for (Index first = 0; first < particles; first += size) visit(first, std::min(size, particles - first));
+}
+
 struct Flow {
   double in = 0;
   double out = 0;
@@ -64,7 +78,8 @@ struct RestartRecord {
   double rain_since = 0;   ///< when the present rain began
   double rain_before = 0;  ///< the volume that had fallen by then
   std::vector<std::int64_t> flows;
-  std::vector<double> particles;  ///< for each: x and y in cells from the origin, and 1 if it is gone or else 0
+  std::vector<double> particles;       ///< for each: x and y in cells from the origin, and 1 if it is gone or else 0
+  std::vector<double> tracer_units{};  ///< of their `flows`; a forecast with stronger inflows changes them
 };
 
 /// How far to advance: until either has been reached.

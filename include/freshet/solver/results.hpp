@@ -25,6 +25,7 @@ class Results {
   [[nodiscard]] virtual std::vector<TracerReading> tracers(double time) const = 0;
   /// All of them, in the order of the case.
   [[nodiscard]] virtual std::vector<ParticleReading> particles(double time) const = 0;
+  [[nodiscard]] virtual ParticleBlocks<ParticleReading> particle_blocks(double time) const = 0;
   [[nodiscard]] virtual std::vector<GaugeReading> gauges(double time) const = 0;
   /// In m3/s.
   [[nodiscard]] virtual std::vector<double> line_discharges(double time) const = 0;

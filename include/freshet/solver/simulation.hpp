@@ -49,6 +49,10 @@ class Restarting {
   [[nodiscard]] virtual Values save_field(const std::string& name) const = 0;
   virtual void load_field(const std::string& name, const Values& values) = 0;
   [[nodiscard]] virtual RestartRecord restart_record() const = 0;
+  /// The same in parts. `resume` leaves the particles alone if the record has none.
+  [[nodiscard]] virtual RestartRecord record_without_particles() const = 0;
+  [[nodiscard]] virtual ParticleBlocks<double> save_particles() const = 0;
+  virtual void load_particles(const ParticleBlocks<double>& saved) = 0;
   virtual void resume(const RestartRecord& record) = 0;
 };
 

@@ -70,9 +70,10 @@ void check_boundary(const Check& check, const Case& flood, const Boundary& bound
   const bool is_periodic = boundary.type == BoundaryType::periodic;
   if (is_periodic && !boundary.is_whole_side())
     check.fail("only a whole side can be periodic", "Remove the range or polygon.");
-  for (const Boundary& earlier : std::span(flood.boundaries.data(), &boundary)) {
-    if (earlier.side != boundary.side || !earlier.polygon.empty() || !boundary.polygon.empty()) continue;
-    if (is_periodic || earlier.type == BoundaryType::periodic || (earlier.is_whole_side() && boundary.is_whole_side()))
+  // Only whole sides can clash, and there are few of those.
+  for (const Boundary& other : boundary.is_whole_side() ? std::span(flood.boundaries) : std::span<const Boundary>()) {
+    if (&other == &boundary || other.side != boundary.side || !other.polygon.empty()) continue;
+    if (other.is_whole_side() ? &other < &boundary : is_periodic)
       check.fail(fmt::format("the {} side already has a boundary", side_names.at(*boundary.side)), "Remove one.");
   }
   if (const Side across = opposite(boundary.side.value_or(west)); is_periodic && !flood.is_periodic(across))
@@ -101,12 +102,12 @@ void check_tracer(const Check& check, const Case& flood, const Tracer& tracer) {
 
 void check_release(const Check& check, const Case& flood, const Release& release) {
   check["time"](release.time, not_negative);
-  for (const Point point : release.points) {
-    if (flood.grid.locate(point)) continue;
+  release.for_each_point([&](Point point) {
+    if (flood.grid.locate(point)) return;
     check.fail(fmt::format("the particle at ({}, {}) lies outside the domain, which has {}", point.x, point.y,
                            flood.grid.describe()),
                "Give it in the bed's coordinates.");
-  }
+  });
 }
 
 void check_gauge(const Check& check, const Case& flood, const Gauge& gauge) {
@@ -171,6 +172,12 @@ void check_case(const Case& flood, const std::function<std::string(const std::st
   check("output.series_every")(flood.output.series_every, positive);
   check("output.particles_every")(flood.output.particles_every, positive);
   check("output.checkpoint_every")(flood.output.checkpoint_every, positive);
+  if (flood.time.steps) {  // then the end, and so the number of samples, is not known
+    const Range not_endless{.least = flood.time.cfl * flood.grid.cell_size * 1e-6};
+    check("output.fields_every")(flood.output.fields_every, not_endless);
+    check("output.series_every")(flood.output.series_every, not_endless);
+    check("output.particles_every")(flood.output.particles_every, not_endless);
+  }
   check("output.arrival_depth")(flood.output.arrival_depth, not_negative);
   check("output.compression")(flood.output.compression, Range{0, 9});
   check("parallel.balance_every")(flood.parallel.balance_every, positive);

@@ -33,12 +33,6 @@ std::optional<Friction> read_friction(const YamlValue& entry, Case& flood) {
   Friction friction;
   if (entry["law"].given()) friction.law = entry["law"].choice<FrictionLaw>(friction_law_names);
   friction.coefficient = detail::read_field(entry["coefficient"], flood);
-  const double* value = friction.coefficient.uniform_value();
-  if (value != nullptr && (friction.law == FrictionLaw::chezy ? *value < 1 : *value > 5)) {
-    flood.warnings.push_back(fmt::format("{}: {} is far rougher than any ground under {}. Is it meant for another law?",
-                                         friction.coefficient.place, *value,
-                                         name_of(friction.law, friction_law_names)));
-  }
   return friction;
 }
 
@@ -96,9 +90,8 @@ Scheme read_scheme(const YamlValue& entry) {
   return scheme;
 }
 
-}  // namespace
-
-Case parse_case(const std::string& text, const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+Case parse_lean_case(const std::string& text, const std::filesystem::path& file,
+                     const std::vector<std::string>& overrides) {
   const YamlValue root = YamlValue::parse(text, file, overrides);
   Case flood;
   std::vector<std::string> sections{"domain",    "initial", "friction", "rain",   "boundaries", "sources", "tracers",
@@ -121,9 +114,27 @@ Case parse_case(const std::string& text, const std::filesystem::path& file, cons
   flood.parallel = detail::read_parallel(root["parallel"]);
   flood.tuning = detail::read_tuning(root["tuning"]);
   if (root["timers"].given()) flood.timers = root["timers"].choice<TimerMode>(timer_mode_names);
+  detail::check_declared_values(flood);
   flood.files = root.named_files();
   detail::check_case(flood, [&](const std::string& key) { return root.at(key).place(); });
   return flood;
+}
+
+}  // namespace
+
+Case parse_case(const std::string& text, const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  Case flood = parse_lean_case(text, file, overrides);
+  for (Release& release : flood.particles) {
+    Points points;
+    release.for_each_point([&](Point point) { points.push_back(point); });
+    release.points = std::move(points);
+    release.unlisted = 0;
+  }
+  return flood;
+}
+
+Case read_lean_case(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  return parse_lean_case(detail::read_text_file(file, detail::limits::yaml_bytes), file, overrides);
 }
 
 Case read_case(const std::filesystem::path& file, const std::vector<std::string>& overrides) {

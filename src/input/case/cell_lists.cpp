@@ -1,6 +1,9 @@
 #include "freshet/input/cell_lists.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <span>
 
 #include "freshet/base/error.hpp"
 
@@ -18,26 +21,47 @@ void for_each_active(const Box& box, const IsActive& is_active, const Visit& vis
   }
 }
 
-bool claims(const Boundary& boundary, const Grid& grid, CellIndex cell, Side side) {
+bool claims(const Boundary& boundary, const Polygon& polygon, const Grid& grid, CellIndex cell, Side side) {
   if (boundary.type == BoundaryType::periodic || boundary.side.value_or(side) != side) return false;
   const Point centre = grid.centre(cell);
   if (!boundary.polygon.empty()) {
     const Point beyond = grid.centre(next_to(cell, side));
-    return is_inside(centre, boundary.polygon) ||
-           is_inside({(centre.x + beyond.x) / 2, (centre.y + beyond.y) / 2}, boundary.polygon);
+    return polygon.contains(centre) || polygon.contains({(centre.x + beyond.x) / 2, (centre.y + beyond.y) / 2});
   }
   const double along = is_along_x(side) ? centre.y : centre.x;
   return !grid.box().contains(next_to(cell, side)) &&
          (!boundary.range || (boundary.range->at(0) <= along && along <= boundary.range->at(1)));
 }
 
-int boundary_at(const Case& flood, CellIndex cell, Side side) {
-  int found = beyond_is_wall;
-  for (int n = 0; n < std::ssize(flood.boundaries); ++n) {
-    const Boundary& boundary = flood.boundaries[n];
-    if (claims(boundary, flood.grid, cell, side) && (found == beyond_is_wall || !boundary.is_whole_side())) found = n;
+/// The cells of `window` among which a boundary's lie.
+Box reach_of(const Boundary& boundary, const Grid& grid, const Box& window) {
+  if (!boundary.polygon.empty()) return cells_near(boundary.polygon, 0, grid, window);
+  const Side side = boundary.side.value_or(west);
+  const Point edge = grid.centre({side == north ? grid.rows - 1 : 0, side == east ? grid.columns - 1 : 0});
+  const auto [from, to] = boundary.range.value_or(std::array{-never, never});
+  return cells_near(is_along_x(side) ? Points{{edge.x, from}, {edge.x, to}} : Points{{from, edge.y}, {to, edge.y}}, 0,
+                    grid, window);
+}
+
+/// `cells` are in the order of the window. A later boundary takes a face from an earlier one, unless it is a whole
+/// side.
+void give_faces_to(int number, const Case& flood, const Box& window, std::vector<BoundaryCell>& cells) {
+  const Boundary& boundary = flood.boundaries[number];
+  const Polygon polygon(boundary.polygon);
+  const Box reach = reach_of(boundary, flood.grid, window);
+  const auto first_from = [&](CellIndex cell) {
+    return std::ranges::lower_bound(cells, window.offset_of(cell), {},
+                                    [&](const BoundaryCell& each) { return window.offset_of(each.cell); });
+  };
+  for (Index j = reach.first_row; j < reach.end_row(); ++j) {
+    for (auto& [cell, beyond] : std::span(first_from({j, reach.first_column}), first_from({j, reach.end_column()}))) {
+      for (const Side side : all_sides) {
+        int& owner = beyond.at(side);
+        const bool is_free = owner == beyond_is_wall || (owner >= 0 && !boundary.is_whole_side());
+        if (is_free && claims(boundary, polygon, flood.grid, cell, side)) owner = number;
+      }
+    }
   }
-  return found;
 }
 
 std::vector<BoundaryCell> find_boundary_cells(const Case& flood, const Box& window, const IsActive& is_active) {
@@ -45,16 +69,17 @@ std::vector<BoundaryCell> find_boundary_cells(const Case& flood, const Box& wind
   for_each_active(window, is_active, [&](CellIndex cell) {
     BoundaryCell found{cell, {}};
     for (const Side side : all_sides) {
-      found.beyond.at(side) = is_active(next_to(cell, side)) ? beyond_is_cell : boundary_at(flood, cell, side);
+      found.beyond.at(side) = is_active(next_to(cell, side)) ? beyond_is_cell : beyond_is_wall;
     }
     if (std::count(found.beyond.begin(), found.beyond.end(), beyond_is_cell) < 4) cells.push_back(found);
   });
+  for (int n = 0; n < std::ssize(flood.boundaries); ++n) give_faces_to(n, flood, window, cells);
   return cells;
 }
 
-bool covers(const Source& source, const Grid& grid, CellIndex cell) {
+bool covers(const Source& source, const Polygon& polygon, const Grid& grid, CellIndex cell) {
   const Point centre = grid.centre(cell);
-  if (!source.at) return is_inside(centre, source.polygon);
+  if (!source.at) return polygon.contains(centre);
   const Point offset{centre.x - source.at->x, centre.y - source.at->y};
   return offset.x * offset.x + offset.y * offset.y <= source.radius * source.radius || grid.locate(*source.at) == cell;
 }
@@ -62,9 +87,10 @@ bool covers(const Source& source, const Grid& grid, CellIndex cell) {
 std::vector<CellIndex> find_cells(const Source& source, const Grid& grid, const Box& window,
                                   const IsActive& is_active) {
   std::vector<CellIndex> cells;
+  const Polygon polygon(source.polygon);
   for_each_active(cells_near(source.at ? Points{*source.at} : source.polygon, source.radius, grid, window), is_active,
                   [&](CellIndex cell) {
-                    if (covers(source, grid, cell)) cells.push_back(cell);
+                    if (covers(source, polygon, grid, cell)) cells.push_back(cell);
                   });
   return cells;
 }
@@ -91,6 +117,21 @@ CellLists find_cell_lists(const Case& flood, const Box& window, const IsActive& 
   for (const Source& source : flood.sources) lists.sources.push_back(find_cells(source, flood.grid, window, is_active));
   for (const Line& line : flood.output.lines) lists.lines.push_back(find_faces(line, flood.grid, window, is_active));
   return lists;
+}
+
+double cells_of_sources(const Case& flood, const Box& window) {
+  double cells = 0;
+  for (const Source& source : flood.sources) {
+    const Points& corners = source.polygon;
+    double area = source.at ? std::numbers::pi * source.radius * source.radius : 0;
+    for (std::size_t n = 2; n < corners.size(); ++n)
+      area += ((corners[n - 1].x - corners[0].x) * (corners[n].y - corners[0].y) -
+               (corners[n].x - corners[0].x) * (corners[n - 1].y - corners[0].y)) /
+              2;
+    const Box near = cells_near(source.at ? Points{*source.at} : corners, source.radius, flood.grid, window);
+    cells += std::min(static_cast<double>(near.cells()), 1 + std::abs(area) / flood.grid.cell_area());
+  }
+  return cells;
 }
 
 std::vector<Index> count_cell_lists(const Case& flood, const CellLists& lists) {

@@ -4,46 +4,69 @@
 #include <cmath>
 
 #include "freshet/base/error.hpp"
+#include "freshet/base/text.hpp"
+#include "freshet/input/bands.hpp"
+#include "raster/crs.hpp"
 #include "raster/raster_formats.hpp"
 #include "sections.hpp"
+#include "units/units.hpp"
 
 namespace freshet::detail {
 namespace {
 
 /// Puts the key that named the raster before any complaint about it.
 template <class Open>
-Grid grid_of(const YamlValue& entry, const Open& open) {
+std::unique_ptr<RasterFile> opened(const YamlValue& entry, const Open& open) {
   try {
-    return open()->grid();
+    return open();
   } catch (const InputError& error) {
     throw Error(error.status(), fmt::format("{}: {}", entry.place(), error.what()));
   }
 }
 
-std::string warp_onto(const Grid& grid, const std::filesystem::path& file, const std::string& more_options = "") {
+std::string warp_onto(const Grid& grid, const FieldSource& source, const std::string& more_options = "") {
+  const std::string method = source.resampling.value_or(Resampling::nearest) == Resampling::nearest
+                                 ? ""
+                                 : fmt::format(" -r {}", name_of(*source.resampling, resampling_names));
   return gdalwarp_command(
-      fmt::format("-te {} {} {} {} -ts {} {}{}", grid.origin.x, grid.origin.y, grid.origin.x + grid.width(),
-                  grid.origin.y + grid.height(), grid.columns, grid.rows, more_options),
-      file, "resampled.tif");
+      fmt::format("-te {} {} {} {} -ts {} {}{}{}", grid.origin.x, grid.origin.y, grid.origin.x + grid.width(),
+                  grid.origin.y + grid.height(), grid.columns, grid.rows, method, more_options),
+      *open_unchecked(std::get<std::filesystem::path>(source.from), source.variable), "resampled.tif");
 }
 
 /// One CRS can be written in many ways, so two count as the same if they put the domain in the same place.
 void require_crs_of_bed(const YamlValue& entry, const FieldSource& source, Case& flood) {
   const auto& file = std::get<std::filesystem::path>(source.from);
   const Grid& domain = flood.grid;
-  const Grid found = grid_of(entry, [&] { return open_unchecked(file, source.variable); });
-  if (domain.matches(found) || domain.crs_wkt.empty() || found.crs_wkt.empty() || found.crs_wkt == domain.crs_wkt)
+  const Grid found = opened(entry, [&] { return open_unchecked(file, source.variable); })->grid();
+  if (domain.crs_wkt.empty() || found.crs_wkt.empty() ||
+      horizontal_crs(found.crs_wkt) == horizontal_crs(domain.crs_wkt))
     return;
   const auto corner = transformed(domain.origin, domain.crs_wkt, found.crs_wkt);
-  if (!corner) {
-    flood.warnings.push_back(
-        fmt::format("{}: the CRS of {} cannot be compared with the bed's, and is taken to be the same.", entry.place(),
-                    file.string()));
-  } else if (std::hypot(corner->x - domain.origin.x, corner->y - domain.origin.y) > domain.cell_size / 2) {
-    const std::string bed = shell_word(std::get<std::filesystem::path>(flood.bed.from));
-    entry.fail(file.string() + " is in another CRS than the bed",
-               "Reproject it: " +
-                   warp_onto(domain, file, fmt::format(" -t_srs \"$(gdalsrsinfo -o wkt1 --single-line {})\"", bed)));
+  const double shift = corner ? std::hypot(corner->x - domain.origin.x, corner->y - domain.origin.y) : 0;
+  constexpr double between_datums = 500;
+  if (!corner || (shift > domain.cell_size / 2 && shift < between_datums && domain.matches(found))) {
+    flood.warnings.push_back(fmt::format("{}: the CRS of {} {} the bed's, and is taken to be the same.", entry.place(),
+                                         file.string(), corner ? "has another datum than" : "cannot be compared with"));
+  } else if (shift > domain.cell_size / 2) {
+    entry.fail(
+        file.string() + " is in another CRS than the bed",
+        "Reproject it: " + warp_onto(domain, source, " -novshift -t_srs " + shell_word(crs_in_brief(domain.crs_wkt))));
+  }
+}
+
+void require_few_enough_pixels(const YamlValue& entry, const FieldSource& source, const Grid& found,
+                               const Grid& domain) {
+  const auto pixels = static_cast<double>(pixels_under(found, domain, domain.box()).cells());
+  const double most =
+      std::max(limits::pixels_to_average, limits::pixels_to_a_cell * static_cast<double>(domain.box().cells()));
+  if (static_cast<std::size_t>(std::max(found.rows, found.columns)) > limits::pixels_per_side) {
+    entry.fail(fmt::format("one of its sides is longer than the limit of {} cells", limits::pixels_per_side),
+               "Cut it: " + warp_onto(domain, source));
+  }
+  if (source.resampling == Resampling::average && pixels > most) {
+    entry.fail(fmt::format("{:g} of its pixels lie under the domain, and the limit is {:g}", pixels, most),
+               "Use resample: nearest, or coarsen it beforehand: " + warp_onto(domain, source));
   }
 }
 
@@ -59,9 +82,30 @@ bool overlap(const Grid& a, const Grid& b) {
 
 }  // namespace
 
-Grid grid_of_raster(const YamlValue& entry, const FieldSource& source, const Case& flood) {
+Grid grid_of_raster(const YamlValue& entry, const FieldSource& source, Case& flood) {
   const auto& file = std::get<std::filesystem::path>(source.from);
-  return grid_of(entry, [&] { return open_raster(file, flood.declared_in_metres, source.variable); });
+  const auto raster = opened(entry, [&] { return open_checked(file, flood.declared_in_metres, source.variable); });
+  for (const std::string& warning : raster->warnings)
+    flood.warnings.push_back(fmt::format("{}: {}", entry.place(), warning));
+  return raster->grid();
+}
+
+void check_declared_values(Case& flood) {
+  for_each_field(flood, [&](const FieldSource& source, const FieldUse& use) {
+    const auto* file = std::get_if<std::filesystem::path>(&source.from);
+    if (file == nullptr) return;
+    const DeclaredValues declared = open_raster(*file, flood.declared_in_metres, source.variable)->declared();
+    factor_to_field(declared, source, use);
+    // Those of roughness have powers that no library converts.
+    const std::string units = lower_case(source.units.empty() ? declared.units : source.units);
+    const bool is_in_metres_and_seconds =
+        units.find('s') != std::string::npos && units.find('m') != std::string::npos && units.size() < 16;
+    if (use.key.starts_with("friction") && !names_no_unit(units) && units != "dimensionless" &&
+        (!is_in_metres_and_seconds || factor_between(units, "m"))) {
+      flood.warnings.push_back(fmt::format("{}: {} is in {}, but its values are taken for the coefficient as they are.",
+                                           source.place, file->string(), in_quotes(units)));
+    }
+  });
 }
 
 void check_against_domain(const YamlValue& entry, const FieldSource& source, Case& flood) {
@@ -75,11 +119,9 @@ void check_against_domain(const YamlValue& entry, const FieldSource& source, Cas
   if (!overlap(found, domain)) entry.fail(difference + ", so they do not overlap", "Give it in the bed's coordinates.");
   if (!source.resampling) {
     entry.fail(difference, "Write {raster: FILE, resample: nearest} here (or bilinear, or average), or else run: " +
-                               warp_onto(domain, file));
+                               warp_onto(domain, source));
   }
-  if (static_cast<std::size_t>(std::max(found.rows, found.columns)) > limits::pixels_per_side)
-    entry.fail(fmt::format("a side of {} is longer than the limit of {} cells", file.string(), limits::pixels_per_side),
-               "Cut it: " + warp_onto(domain, file));
+  require_few_enough_pixels(entry, source, found, domain);
   if (!covers(found, domain))
     flood.warnings.push_back(fmt::format("{}: {}, so the rest has no data.", entry.place(), difference));
 }

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "freshet/input/case_file.hpp"
+#include "freshet/input/case_parts.hpp"
 
 namespace freshet {
 namespace {
@@ -21,15 +22,36 @@ Json json_of(const FieldSource& source) {
   std::string file = std::filesystem::weakly_canonical(std::get<std::filesystem::path>(source.from)).string();
   Json json{{"raster", file}};
   if (!source.variable.empty()) json["variable"] = source.variable;
+  if (!source.units.empty()) json["units"] = source.units;
   if (source.resampling) json["resample"] = name_of(*source.resampling, resampling_names);
   return json.size() == 1 ? Json(file) : json;
 }
 
-Json json_of(const Series& series) {
+/// A stand-in, which keeps the place of the key until `write_series`.
+Json json_of(const Series& /*series*/) { return 0; }
+
+Json rows_of(const Series& series) {
   if (series.rows.size() == 1) return series.rows.front().value;
   Json rows = Json::array();
   for (const Series::Row& row : series.rows) rows.push_back({row.time, row.value});
   return rows;
+}
+
+void write_series(const Case& flood, Json& json) {
+  constexpr std::size_t most_rows_written_out = 32;
+  std::map<const Series::Row*, Json> long_tables;
+  for (const auto& [key, table] : flood.tables) {
+    if (table.series.rows.size() <= most_rows_written_out) continue;
+    Json& name = long_tables[table.series.rows.data()];
+    name["table"] = std::filesystem::weakly_canonical(table.file).string();
+    if (!table.column.empty()) name["column"] = table.column;
+  }
+  for_each_series(flood, [&](const Series& series, const KeyPath& key) {
+    Json::json_pointer place;
+    for (const std::string& part : key) place /= part;
+    const auto table = long_tables.find(series.rows.data());
+    json[place] = table != long_tables.end() ? table->second : rows_of(series);
+  });
 }
 
 Json json_of(double number) { return number; }
@@ -54,6 +76,9 @@ Json json_of(const Rain& rain) {
             {"variable", rain.grid->variable},
             {"start", rain.grid->start}};
   if (rain.grid && rain.grid->resampling) json["resample"] = name_of(*rain.grid->resampling, resampling_names);
+  if (rain.grid && rain.grid->stamp) json["stamp"] = name_of(*rain.grid->stamp, stamp_names);
+  if (rain.grid && rain.grid->is_cumulative) json["cumulative"] = true;
+  if (rain.grid && !rain.grid->units.empty()) json["units"] = rain.grid->units;
   return json;
 }
 
@@ -182,6 +207,7 @@ std::string resolved_case_json(const Case& flood) {
                       {"io_hints", flood.parallel.io_hints}};
   json["tuning"] = json_of(flood.tuning);
   json["timers"] = name_of(flood.timers, timer_mode_names);
+  write_series(flood, json);
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 

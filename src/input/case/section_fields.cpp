@@ -15,9 +15,10 @@ FieldSource read_source(const YamlValue& entry) {
     entry.allow_keys({"formula"});
     return {Formula{entry["formula"].text()}, entry.place()};
   }
-  entry.allow_keys({"formula", "raster", "variable", "resample"});
+  entry.allow_keys({"formula", "raster", "variable", "resample", "units"});
   FieldSource source{entry["raster"].file(), entry.place()};
   if (entry["variable"].given()) source.variable = entry["variable"].text();
+  if (entry["units"].given()) source.units = entry["units"].text();
   if (entry["resample"].given()) source.resampling = entry["resample"].choice<Resampling>(resampling_names);
   return source;
 }

@@ -25,6 +25,7 @@ bool says_metres(const TableRow& row, std::size_t column) {
 }
 
 /// Points from the columns x_m and y_m, and with `named` their names too.
+/// Without, they get the text of the first other column.
 std::vector<Gauge> points_from_table(const std::filesystem::path& file, bool named) {
   std::vector<std::string> columns{"x_m", "y_m"};
   if (named) columns.insert(columns.begin(), "name");
@@ -39,7 +40,8 @@ std::vector<Gauge> points_from_table(const std::filesystem::path& file, bool nam
   }
   const std::size_t x = column_named(*header, "x_m");
   const std::size_t y = column_named(*header, "y_m");
-  const std::size_t name = column_named(*header, "name");
+  std::size_t name = named ? column_named(*header, "name") : 0;
+  while (name == x || name == y) ++name;
   std::vector<Gauge> points;
   for (auto row = header + 1; row != table.end(); ++row) {
     if (row == header + 1 && says_metres(*row, x) && says_metres(*row, y)) continue;
@@ -65,6 +67,28 @@ void require_own_names(const std::vector<Item>& items, const char* kind) {
   }
 }
 
+/// Empty unless the points come in groups of three or more, each with a label of its own.
+std::string sign_of_labels(const std::vector<Gauge>& points) {
+  std::vector<std::size_t> groups;
+  for (std::size_t n = 0; n < points.size(); ++n) {
+    if (n == 0 || points[n].name != points[n - 1].name) groups.push_back(0);
+    ++groups.back();
+  }
+  return groups.size() > 1 && std::ranges::min(groups) >= 3 ? fmt::format("its points have {} labels", groups.size())
+                                                            : "";
+}
+
+std::string sign_of_several_outlines(const Points& polygon) {
+  // Outlines that are joined along the axes, as `freshet import` joins them, are joined on purpose.
+  const auto is_aslant = [](Point a, Point b) { return a.x != b.x && a.y != b.y; };
+  if (std::ranges::adjacent_find(polygon, is_aslant) == polygon.end()) return "";
+  const auto is_first = [&](Point point) { return point.x == polygon[0].x && point.y == polygon[0].y; };
+  if (polygon.size() > 6 && std::any_of(polygon.begin() + 3, polygon.end() - 3, is_first))
+    return "it comes back to its first point, and goes on";
+  const auto near = Polygon(polygon).find_crossing();
+  return near ? fmt::format("it crosses itself on the way to ({}, {})", near->x, near->y) : "";
+}
+
 std::vector<Gauge> gauges_from_list(const YamlValue& entry) {
   std::vector<Gauge> gauges;
   for (const YamlValue& item : entry.items(limits::gauges)) {
@@ -87,6 +111,18 @@ Points read_points(const YamlValue& entry, std::size_t fewest, std::size_t most)
   if (points.size() < fewest)
     entry.expected(fmt::format("at least {} points, as a list of [x, y] or a CSV file with x_m and y_m", fewest));
   return points;
+}
+
+Points read_polygon(const YamlValue& entry, Case& flood) {
+  Points polygon = read_points(entry, 3);
+  std::string sign = entry.is_text() ? sign_of_labels(points_from_table(entry.file(), false)) : "";
+  if (sign.empty()) sign = sign_of_several_outlines(polygon);
+  if (!sign.empty()) {
+    flood.warnings.push_back(fmt::format(
+        "{}: this is taken for one polygon, but {}. If these are several outlines, give each an entry of its own.",
+        entry.place(), sign));
+  }
+  return polygon;
 }
 
 std::vector<Line> read_lines(const YamlValue& entry) {

@@ -38,21 +38,14 @@ std::map<std::string, Series> read_inflow(const YamlValue& entry, Case& flood) {
   return inflow;
 }
 
-/// The centres of a square mesh, laid from the south-west corner of the rectangle around the polygon.
-Points lattice_in(const Points& polygon, double spacing, const YamlValue& item) {
-  const auto [west_end, east_end] = std::ranges::minmax(polygon, {}, &Point::x);
-  const auto [south_end, north_end] = std::ranges::minmax(polygon, {}, &Point::y);
-  const double columns = std::ceil((east_end.x - west_end.x) / spacing);
-  const double rows = std::ceil((north_end.y - south_end.y) / spacing);
-  if (std::max({columns, rows, columns * rows}) > limits::particles)
-    item["spacing"].fail(fmt::format("this would lay out more than {} particles", limits::particles), "Widen it.");
-  const Grid mesh{static_cast<Index>(rows), static_cast<Index>(columns), spacing, {west_end.x, south_end.y}, ""};
-  Points points;
-  for (Index n = 0; n < mesh.box().cells(); ++n) {
-    if (const Point point = mesh.centre(mesh.box().cell_at(n)); is_inside(point, polygon)) points.push_back(point);
-  }
-  if (points.empty()) item["spacing"].fail("no particle falls inside the polygon", "Narrow it.");
-  return points;
+Index count_lattice(const Release& release, const YamlValue& spacing) {
+  const Box mesh = mesh_over(release.polygon, release.spacing).box();
+  if (std::max({mesh.rows, mesh.columns, mesh.cells()}) > static_cast<Index>(limits::particles))
+    spacing.fail(fmt::format("this would lay out more than {} particles", limits::particles), "Widen it.");
+  Index count = 0;
+  release.for_each_point([&](Point /*point*/) { ++count; });
+  if (count == 0) spacing.fail("no particle falls inside the polygon", "Narrow it.");
+  return count;
 }
 
 }  // namespace
@@ -71,20 +64,23 @@ void read_tracers(const YamlValue& entry, Case& flood) {
 }
 
 void read_particles(const YamlValue& entry, Case& flood) {
+  std::size_t count = 0;
   for (const YamlValue& item : entry.items()) {
     item.allow_keys({"points", "polygon", "spacing", "time"});
     const bool is_lattice = item["polygon"].given() || item["spacing"].given();
     if (is_lattice && item["points"].given()) item["points"].fail("polygon or spacing is given too", "Keep one form.");
     Release release;
     if (is_lattice) {
-      release.polygon = read_points(item["polygon"], 3);
+      release.polygon = read_polygon(item["polygon"], flood);
       release.spacing = item["spacing"].number(positive);
+      release.unlisted = count_lattice(release, item["spacing"]);
+    } else {
+      release.points = read_points(item["points"], 1, limits::particles);
     }
-    release.points = is_lattice ? lattice_in(release.polygon, release.spacing, item)
-                                : read_points(item["points"], 1, limits::particles);
     if (item["time"].given()) release.time = read_time_of_run(item["time"], flood.time);
+    count += release.count();
     flood.particles.push_back(std::move(release));
-    if (static_cast<std::size_t>(flood.particle_count()) > limits::particles)
+    if (count > limits::particles)
       item.fail(fmt::format("there are more than {} particles", limits::particles), "Release fewer.");
   }
 }

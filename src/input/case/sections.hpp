@@ -11,11 +11,17 @@ void read_domain(const YamlValue& domain, Case& flood);
 /// Any field but the bed. A raster must lie on the case's grid, unless it is to be resampled.
 FieldSource read_field(const YamlValue& entry, Case& flood);
 /// `entry` names the raster of `source`, and begins any complaint about it.
-Grid grid_of_raster(const YamlValue& entry, const FieldSource& source, const Case& flood);
+Grid grid_of_raster(const YamlValue& entry, const FieldSource& source, Case& flood);
+/// Throws unless the values of each raster can be converted to those of its field.
+void check_declared_values(Case& flood);
 /// Throws unless the raster lies on the case's grid, or is to be resampled and can be. May add warnings to the case.
 void check_against_domain(const YamlValue& entry, const FieldSource& source, Case& flood);
 /// Adds a warning to the case if the series misses a part of the run.
 Series read_series(const YamlValue& entry, Range allowed, Case& flood);
+/// Rates in mm/h, from the millimetres that fall in each interval.
+Series read_depths(const YamlValue& entry, std::optional<Stamp> stamp, Case& flood);
+/// Adds a warning to the case if it looks like several.
+Points read_polygon(const YamlValue& entry, Case& flood);
 Points read_points(const YamlValue& entry, std::size_t fewest, std::size_t most = limits::outline_points);
 
 void read_rain(const YamlValue& entry, Case& flood);

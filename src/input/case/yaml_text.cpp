@@ -19,13 +19,21 @@ namespace {
                    "Check the brackets and the indentation.");
 }
 
+[[noreturn]] void refuse_long_list(const std::string& place, std::size_t most) {
+  throw InputError(place, fmt::format("this list is too long: the limit is {}", most),
+                   "Give fewer, or move them to a CSV file.");
+}
+
 /// yaml-cpp stores all that follows an open bracket before it reports the bracket, which can take a gigabyte.
 void refuse_runaway_brackets(const std::string& text, const PlaceOfLine& place_of) {
   constexpr int more_than_comments_leave_open = 10'000;
   int open = 0;
   int line = 1;
+  std::size_t commas = 0;
   for (const char letter : text) {
     if (letter == '\n') ++line;
+    commas = std::string_view("[]{}:").find(letter) != std::string_view::npos ? 0 : commas + (letter == ',' ? 1 : 0);
+    if (commas > limits::gauges) refuse_long_list(place_of(line), limits::gauges);
     if (letter == ']' || letter == '}') --open;
     if ((letter == '[' || letter == '{') && ++open > more_than_comments_leave_open) refuse_nesting(place_of(line));
   }
@@ -50,21 +58,22 @@ class Measure final : public YAML::EventHandler {
   }
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& value) override {
+    count_item(mark, limits::gauges);
     add(mark, sizes_[anchor] = value.size() + 1);
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
-    if (open_.size() == limits::yaml_depth) refuse_nesting(place_of_(mark.line + 1));
-    open_.push_back({anchor, bytes_});
-    add(mark, 1);
+    count_item(mark, limits::yaml_bytes);  // only the size of the file limits a series
+    open(mark, anchor, true);
   }
   void OnSequenceEnd() override {
     sizes_[open_.back().anchor] = bytes_ - open_.back().bytes_before;
     open_.pop_back();
   }
-  void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
-                  YAML::EmitterStyle::value style) override {
-    OnSequenceStart(mark, tag, anchor, style);
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value /*style*/) override {
+    count_item(mark, limits::gauges);
+    open(mark, anchor, false);
   }
   void OnMapEnd() override { OnSequenceEnd(); }
 
@@ -72,7 +81,23 @@ class Measure final : public YAML::EventHandler {
   struct Collection {
     YAML::anchor_t anchor;
     std::size_t bytes_before;
+    bool is_list;
+    std::size_t items = 0;  ///< keys too
   };
+
+  void open(const YAML::Mark& mark, YAML::anchor_t anchor, bool is_list) {
+    if (open_.size() == limits::yaml_depth) refuse_nesting(place_of_(mark.line + 1));
+    open_.push_back({anchor, bytes_, is_list});
+    add(mark, 1);
+  }
+
+  /// The readers have tighter limits, but only once the whole document is in memory.
+  void count_item(const YAML::Mark& mark, std::size_t most) {
+    if (open_.empty()) return;
+    const bool is_section = open_.size() == 2 && !open_.front().is_list && open_.back().is_list;
+    if (is_section) most = limits::items;
+    if (++open_.back().items > most) refuse_long_list(place_of_(mark.line + 1), most);
+  }
 
   [[noreturn]] void refuse_second_document(const YAML::Mark& mark) const {
     throw InputError(place_of_(mark.line + 1), "a second YAML document starts here, or a stray comma stands here",

@@ -51,8 +51,15 @@ class ZonedRain final : public RainReader {
 
 }  // namespace
 
-std::unique_ptr<RainReader> open_rain(const Case& flood, const Box& window) {
-  if (flood.rain.grid) return std::make_unique<detail::GriddedRain>(*flood.rain.grid, flood.grid, window);
+std::vector<std::string> RainGaps::warnings(const Case& flood) const {
+  if (first == never || !flood.rain.grid) return {};
+  return {fmt::format("{}: some pixels over the domain are missing, first at {} s, and no rain falls from them.",
+                      flood.rain.grid->place, first)};
+}
+
+std::unique_ptr<RainReader> open_rain(const Case& flood, const Box& window, std::shared_ptr<RainGaps> gaps) {
+  if (flood.rain.grid)
+    return std::make_unique<detail::GriddedRain>(*flood.rain.grid, flood.grid, window, std::move(gaps));
   return std::make_unique<ZonedRain>(flood);
 }
 

@@ -1,149 +1,175 @@
 #include "rain_grid.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <numeric>
 
 #include "freshet/base/error.hpp"
 #include "freshet/base/text.hpp"
 #include "limits.hpp"
-#include "table/time_units.hpp"
+#include "units/units.hpp"
 
 namespace freshet::detail {
 
-GriddedRain::GriddedRain(const RainGrid& source, const Grid& grid, const Box& window) : source_(source) {
+GriddedRain::GriddedRain(const RainGrid& source, const Grid& grid, const Box& window, std::shared_ptr<RainGaps> gaps)
+    : place_(source.place + ": " + source.file.string()), window_(window), gaps_(std::move(gaps)) {
   try {
-    file_ = hdf5::open_to_read(source.file);
-    variable_ = open_variable(source.variable);
-    const hdf5::Shape shape = hdf5::shape_of(variable_);
-    if (shape.size() != 3 || std::count(shape.begin(), shape.end(), 0) > 0) {
-      fail(in_quotes(source.variable) + " is empty or not shaped (time, y, x)",
-           "Name another with rain.variable, or reshape it.");
+    file_ = cf::open(source.file);
+    variable_ = file_->find(source.variable);
+    if (!variable_) {
+      throw InputError(place_, "there is no variable " + in_quotes(source.variable),
+                       "Name the rain's with rain.variable. " + suggest(source.variable, file_->names()));
     }
-    if (*std::max_element(shape.begin(), shape.end()) > limits::pixels_per_side) {
-      fail(fmt::format("one of its axes is longer than the limit of {}", limits::pixels_per_side),
-           "Cut it to the place and time of the run.");
-    }
-    read_times(static_cast<Index>(shape[0]));
-    pixel_rows_ = find_pixels("y", static_cast<Index>(shape[1]), grid.row_centres(), grid.cell_size);
-    pixel_columns_ = find_pixels("x", static_cast<Index>(shape[2]), grid.column_centres(), grid.cell_size);
-    read_encoding();
+    find_dimensions();
+    read_units(source);
+    times_ = {time_, *variable_, is_depth_, source, place_};
+    needed_ = pixels_.emplace(*file_, *variable_, y_, x_, source, grid, place_).box_for(window);
+    // Downloads often have many frames in a chunk.
+    constexpr hsize_t most_values_kept = 1 << 24;
+    const hdf5::Shape& chunk = variable_->chunk;
+    variable_->keep_chunks(
+        std::min((needed_.rows / chunk[y_.place] + 2) * (needed_.columns / chunk[x_.place] + 2),
+                 most_values_kept / std::accumulate(chunk.begin(), chunk.end(), hsize_t{1}, std::multiplies())));
+    for (const auto* more : {&times_.warnings, &pixels_->warnings})
+      warnings.insert(warnings.end(), more->begin(), more->end());
   } catch (const hdf5::Failure& failure) {
-    fail(failure.what(), "Give a whole HDF5 or netCDF-4 file; nccopy -k nc4 converts classic netCDF.");
+    throw InputError(place_, failure.what(), "Give a whole netCDF or HDF5 file.");
   }
-  const auto [south, north] = std::minmax(pixel_rows_[window.first_row], pixel_rows_[window.end_row() - 1]);
-  const auto [west, east] = std::minmax(pixel_columns_[window.first_column], pixel_columns_[window.end_column() - 1]);
-  pixels_ = {south, west, north + 1 - south, east + 1 - west};
+  is_used_.resize(needed_.cells());
 }
 
-void GriddedRain::fail(const std::string& problem, const std::string& cure) const {
-  throw InputError(source_.place + ": " + source_.file.string(), problem, cure);
+/// Dimensions that do not say what they are count as (time, y, x). Any others must have one value.
+void GriddedRain::find_dimensions() {
+  const hdf5::Shape& shape = variable_->shape;
+  const auto refuse = [&](const char* cure) {
+    throw InputError(place_,
+                     fmt::format("{} is shaped ({}), which is empty or not (time, y, x)", in_quotes(variable_->name),
+                                 fmt::join(shape, ", ")),
+                     cure);
+  };
+  if (shape.size() < 3 || std::ranges::count(shape, 0) > 0) refuse("Name another with rain.variable, or reshape it.");
+  if (std::ranges::max(shape) > limits::pixels_per_side) {
+    throw InputError(place_, fmt::format("one of its axes is longer than the limit of {}", limits::pixels_per_side),
+                     "Cut it to the place and time of the run.");
+  }
+  std::vector<cf::Dimension> dimensions;
+  for (std::size_t n = 0; n < shape.size(); ++n) {
+    const char* usual = n + 1 == shape.size() ? "x" : n + 2 == shape.size() ? "y" : n == 0 ? "time" : "";
+    dimensions.push_back(cf::dimension_of(*file_, *variable_, n, usual));
+  }
+  const auto take = [&](cf::Dimension& taken, cf::Role role, bool is_first) {
+    const auto worth = [&](const cf::Dimension& each) {
+      return std::tuple(each.role == role, each.role == role ? each.length > 1 : each.role == cf::Role::unknown,
+                        is_first ? shape.size() - each.place : each.place);
+    };
+    const auto best = std::ranges::max_element(dimensions, {}, worth);
+    if (best->role != role && best->role != cf::Role::unknown) refuse("Give each dimension its axis: T, Y or X.");
+    taken = std::move(*best);
+    taken.role = role;
+    dimensions.erase(best);
+  };
+  take(time_, cf::Role::time, true);
+  take(x_, cf::Role::x, false);
+  take(y_, cf::Role::y, false);
+  if (std::ranges::any_of(dimensions, [](const cf::Dimension& other) { return other.length > 1; }))
+    refuse("Keep one member, level or forecast.");
+
+  // A forecast's own axis may count steps, or date the forecast, with the time at which each frame holds beside it.
+  for (auto& coordinate : cf::auxiliary_coordinates(*file_, *variable_)) {
+    const bool has_dates = time_.values &&
+                           time_.values->attributes.text("units").find(" since ") != std::string::npos &&
+                           time_.values->attributes.text("standard_name") != "forecast_reference_time";
+    if (!has_dates && coordinate->attributes.text("standard_name") == "time")
+      cf::set_coordinates(*file_, time_, std::move(coordinate));
+  }
+  if (!time_.values) refuse("Give each frame its time.");
 }
 
-hdf5::Handle GriddedRain::open_variable(const std::string& name) const {
-  if (!hdf5::contains(file_, name)) {
-    fail("there is no variable " + in_quotes(name),
-         "It needs time, y, x and the one named by rain.variable. " + suggest(name, hdf5::names_in(file_)));
+void GriddedRain::read_units(const RainGrid& source) {
+  if (variable_->attributes.contains("flag_meanings") && source.units.empty())
+    throw InputError(place_, "it says that its values stand for classes", "Name the rain with rain.variable.");
+  const std::string units = source.units.empty() ? variable_->attributes.text("units") : source.units;
+  if (names_no_unit(units)) {
+    warnings.emplace_back("the rain has no units, so mm/h is assumed. Say what they are with rain.units");
+    return;
   }
-  return hdf5::open_dataset(file_, name);
-}
-
-std::vector<double> GriddedRain::read_axis(const std::string& name, Index length) const {
-  const hdf5::Handle axis = open_variable(name);
-  if (hdf5::shape_of(axis) != hdf5::Shape{static_cast<hsize_t>(length)}) {
-    fail(fmt::format("{} does not list the {} values that the rain has along that axis", name, length),
-         "Shape the rain (time, y, x).");
+  // A kilogram of water on a square metre is a millimetre deep.
+  for (const std::string wanted : {"mm/h", "kg m-2 h-1", "mm", "kg m-2"}) {
+    const auto factor = factor_between(units, wanted);
+    if (!factor) continue;
+    unit_ = *factor;
+    is_depth_ = wanted == "mm" || wanted == "kg m-2";
+    return;
   }
-  std::vector<double> values = hdf5::read_all<double>(axis);
-  const bool descends = name != "time" && values.back() < values.front();
-  const auto out_of_order = [&](double a, double b) { return !(descends ? b < a : a < b); };
-  if (!std::isfinite(values.front() + values.back()) ||
-      std::adjacent_find(values.begin(), values.end(), out_of_order) != values.end()) {
-    fail(fmt::format("the values of {} are not in order", name), "Sort them, with each value once.");
-  }
-  return values;
-}
-
-std::vector<Index> GriddedRain::find_pixels(const std::string& name, Index length, const std::vector<double>& centres,
-                                            double cell_size) const {
-  std::vector<double> axis = read_axis(name, length);
-  const bool descends = axis.back() < axis.front();
-  if (descends) std::reverse(axis.begin(), axis.end());
-  if (length > 1) {
-    const double low = axis[0] - (axis[1] - axis[0]) / 2;
-    const double high = axis.back() + (axis.back() - axis[length - 2]) / 2;
-    if (centres.front() < low || centres.back() > high) {
-      fail(fmt::format("its pixels cover {} from {} to {}, but the cells' centres run from {} to {}", name, low, high,
-                       centres.front(), centres.back()),
-           "Give rain that covers the domain, in the bed's coordinates.");
-    }
-  }
-  // Loosely, because coordinates are often stored in single precision.
-  const auto coincide = [&](double pixel, double centre) { return std::abs(pixel - centre) < cell_size / 4; };
-  if (!source_.resampling && !std::equal(axis.begin(), axis.end(), centres.begin(), centres.end(), coincide)) {
-    fail(fmt::format("its {} pixels along {} are not the domain's {} cells", length, name, centres.size()),
-         "Set rain.resample: nearest, to give each cell the pixel that holds its centre.");
-  }
-  std::vector<Index> pixels;
-  Index pixel = 0;
-  for (const double centre : centres) {
-    while (pixel + 1 < length && centre >= (axis[pixel] + axis[pixel + 1]) / 2) ++pixel;
-    pixels.push_back(descends ? length - 1 - pixel : pixel);
-  }
-  return pixels;
-}
-
-void GriddedRain::read_times(Index length) {
-  times_ = read_axis("time", length);
-  const std::string units = lower_case(hdf5::text_attribute(open_variable("time"), "units").value_or("s"));
-  const auto unit = seconds_in(units.substr(0, units.find(' ')));
-  if (!unit) fail("time has the unknown units " + in_quotes(units), "Give seconds, minutes, hours or days.");
-  clock_.seconds_per_unit = *unit;
-  constexpr std::string_view since = " since ";
-  if (const std::size_t at = units.find(since); at != std::string::npos)
-    clock_.epoch = parse_date(trimmed(std::string_view(units).substr(at + since.size())));
-  for (double& time : times_) time = (time - source_.start) * *unit;
-}
-
-void GriddedRain::read_encoding() {
-  const std::string units = lower_case(hdf5::text_attribute(variable_, "units").value_or("mm/h"));
-  const std::map<std::string, double> mm_per_hour_in{{"mm/h", 1},          {"mm/hr", 1},   {"mm h-1", 1},
-                                                     {"mm hr-1", 1},       {"mm/s", 3600}, {"mm s-1", 3600},
-                                                     {"kg m-2 s-1", 3600}, {"m/s", 3.6e6}, {"m s-1", 3.6e6}};
-  const auto unit = mm_per_hour_in.find(units);
-  if (unit == mm_per_hour_in.end())
-    fail("the rain has the unknown units " + in_quotes(units), "Give a rate in mm/h, mm/s, kg m-2 s-1 or m/s.");
-  packing_ = Packing(variable_, unit->second);
+  throw InputError(place_, fmt::format("the rain's units, {}, are neither a rate nor a depth", in_quotes(units)),
+                   fmt::format("Say what they are with rain.units, such as mm/h or mm.{}", unit_library::advice));
 }
 
 int GriddedRain::patch_of(CellIndex cell, double /*zone*/) const {
-  return static_cast<int>(pixels_.offset_of({pixel_rows_[cell.j], pixel_columns_[cell.i]}));
+  if (cell.j != row_) pixels_of_row_ = pixels_.value().pixels_of({cell.j, window_.first_column, 1, window_.columns});
+  row_ = cell.j;
+  const CellIndex pixel = pixels_of_row_[cell.i - window_.first_column];
+  if (!needed_.contains(pixel))
+    throw InputError(place_, "its grid folds, or has a pole, within the domain", "Reproject it.");
+  is_used_[needed_.offset_of(pixel)] = true;
+  return static_cast<int>(needed_.offset_of(pixel));
 }
 
-std::vector<double> GriddedRain::rates_at(double time) const {
-  const Index frame = std::max<Index>(std::upper_bound(times_.begin(), times_.end(), time) - times_.begin() - 1, 0);
-  std::vector<double> rates(pixels_.cells());
-  try {
-    hdf5::read(variable_, hdf5::slab_of(pixels_, frame), std::span(rates));
-  } catch (const hdf5::Failure& failure) {
-    fail(fmt::format("frame {} cannot be read ({})", frame, failure.what()), "Write the file again.");
-  }
-  for (double& rate : rates) {
-    rate = packing_.unpacked(rate);
-    if (std::isnan(rate)) rate = 0;
-    if (rate < 0 || rate > heaviest_rain) {
-      fail(fmt::format("frame {} holds a rate of {} mm/h", frame, rate),
-           "If that marks missing pixels, declare it as the _FillValue.");
-    }
+std::vector<double> GriddedRain::read_frame(Index frame, const Box& pixels) const try {
+  hdf5::Slab slab{hdf5::Shape(variable_->shape.size()), hdf5::Shape(variable_->shape.size(), 1)};
+  slab.start[time_.place] = frame;
+  std::tie(slab.start[y_.place], slab.count[y_.place]) = std::pair(pixels.first_row, pixels.rows);
+  std::tie(slab.start[x_.place], slab.count[x_.place]) = std::pair(pixels.first_column, pixels.columns);
+  std::vector<double> stored = variable_->read(slab);
+  if (y_.place < x_.place) return stored;
+  std::vector<double> values(stored.size());
+  for (Index n = 0; n < pixels.cells(); ++n) values[n] = stored[n % pixels.columns * pixels.rows + n / pixels.columns];
+  return values;
+} catch (const hdf5::Failure& failure) {
+  throw InputError(place_, fmt::format("frame {} cannot be read ({})", frame, failure.what()), "Write the file again.");
+}
+
+std::vector<double> GriddedRain::read_rates(double time, const Box& pixels) const {
+  const std::optional<Index> frame = times_.frame_at(time);
+  if (!frame) return std::vector<double>(pixels.cells());
+  const auto hours = [](Interval interval) { return (interval.to - interval.from) / 3600; };
+  const bool accumulates = times_.accumulates(*frame);
+  // What a value of a frame adds to the rate.
+  const auto weight = [&](Index n) {
+    if (!is_depth_ && !accumulates) return unit_;
+    return unit_ * (is_depth_ ? 1 : hours(times_.covered[n])) / hours(times_.falls[*frame]);
+  };
+  std::vector<double> rates = read_frame(*frame, pixels);
+  const std::vector<double> earlier = accumulates ? read_frame(*frame - 1, pixels) : std::vector<double>(rates.size());
+  const double own_weight = weight(*frame);
+  const double earlier_weight = accumulates ? weight(*frame - 1) : 0;
+  // Packing and spectral models leave dry pixels a little below zero, and running totals a little below the last.
+  const double noise =
+      std::max(accumulates ? 0.1 / hours(times_.falls[*frame]) : 0.01, 2 * variable_->rounding_of(0) * own_weight);
+  for (std::size_t n = 0; n < rates.size(); ++n) {
+    rates[n] = rates[n] * own_weight - (earlier_weight == 0 ? 0 : earlier[n] * earlier_weight);
+    if (rates[n] <= 0 && rates[n] >= -noise) rates[n] = 0;
   }
   return rates;
 }
 
-double GriddedRain::next_break(double time) const {
-  const auto next = std::upper_bound(times_.begin() + 1, times_.end(), time);
-  return next == times_.end() ? never : *next;
+std::vector<double> GriddedRain::rates_at(double time) const {
+  std::vector<double> rates = read_rates(time, needed_);
+  for (std::size_t n = 0; n < rates.size(); ++n) {
+    if (rates[n] >= 0 && rates[n] <= heaviest_rain) continue;
+    if (is_used_[n] && !std::isnan(rates[n])) {
+      const Index frame = times_.frame_at(time).value_or(0);
+      throw InputError(place_, fmt::format("frame {} holds a rate of {} mm/h", frame, rates[n]),
+                       times_.accumulates(frame) ? "Running totals may not fall: give each its time bounds."
+                                                 : "If that marks missing pixels, declare it as the _FillValue.");
+    }
+    if (is_used_[n] && gaps_) gaps_->first = std::min(gaps_->first, time);
+    rates[n] = 0;
+  }
+  return rates;
 }
 
 }  // namespace freshet::detail

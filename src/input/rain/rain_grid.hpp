@@ -1,49 +1,49 @@
-// Rain from an HDF5 or netCDF-4 file, one frame at a time.
+// Rain from a netCDF or HDF5 file, one frame at a time.
 #pragma once
 
-#include "freshet/input/hdf5.hpp"
 #include "freshet/input/rain.hpp"
-#include "raster/packing.hpp"
+#include "rain_pixels.hpp"
+#include "rain_times.hpp"
 
 namespace freshet::detail {
 
 class GriddedRain final : public RainReader {
  public:
   /// Checks everything but the rates. Throws InputError.
-  GriddedRain(const RainGrid& source, const Grid& grid, const Box& window);
+  GriddedRain(const RainGrid& source, const Grid& grid, const Box& window, std::shared_ptr<RainGaps> gaps = {});
 
   [[nodiscard]] int patch_of(CellIndex cell, double zone) const override;
   [[nodiscard]] std::vector<double> rates_at(double time) const override;
-  [[nodiscard]] double next_break(double time) const override;
+  [[nodiscard]] double next_break(double time) const override { return times_.next_break(time); }
 
-  /// Of the frames, in the run's seconds.
-  [[nodiscard]] const std::vector<double>& times() const { return times_; }
+  /// In mm/h, unchecked, and NaN where they are missing.
+  [[nodiscard]] std::vector<double> read_rates(double time, const Box& pixels) const;
+  /// Those that the window needs.
+  [[nodiscard]] const Box& pixels() const { return needed_; }
+  [[nodiscard]] const RainTimes& times() const { return times_; }
 
-  /// What the file's own times count.
-  struct Clock {
-    double seconds_per_unit = 1;
-    std::optional<Date> epoch;
-  };
-  [[nodiscard]] const Clock& clock() const { return clock_; }
+  std::vector<std::string> warnings;
 
  private:
-  [[noreturn]] void fail(const std::string& problem, const std::string& cure) const;
-  [[nodiscard]] hdf5::Handle open_variable(const std::string& name) const;
-  [[nodiscard]] std::vector<double> read_axis(const std::string& name, Index length) const;
-  [[nodiscard]] std::vector<Index> find_pixels(const std::string& name, Index length,
-                                               const std::vector<double>& centres, double cell_size) const;
-  void read_times(Index length);
-  void read_encoding();
+  void find_dimensions();
+  void read_units(const RainGrid& source);
+  [[nodiscard]] std::vector<double> read_frame(Index frame, const Box& pixels) const;
 
-  const RainGrid& source_;
-  hdf5::Handle file_;
-  hdf5::Handle variable_;
-  Clock clock_;
-  std::vector<double> times_;
-  std::vector<Index> pixel_rows_;     // for each row of the grid
-  std::vector<Index> pixel_columns_;  // for each column
-  Box pixels_;                        // those that the window needs
-  Packing packing_;
+  std::string place_;
+  Box window_;
+  std::shared_ptr<RainGaps> gaps_;
+  std::unique_ptr<cf::File> file_;
+  std::unique_ptr<cf::Variable> variable_;
+  cf::Dimension time_, y_, x_;
+  double unit_ = 1;  // in mm, or mm/h
+  bool is_depth_ = false;
+  RainTimes times_;
+  std::optional<RainPixels> pixels_;
+  Box needed_;
+  // What `patch_of` has learnt.
+  mutable Index row_ = -1;
+  mutable std::vector<CellIndex> pixels_of_row_;
+  mutable std::vector<bool> is_used_;
 };
 
 }  // namespace freshet::detail

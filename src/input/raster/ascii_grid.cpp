@@ -48,6 +48,7 @@ class AsciiGrid final : public RasterFile, public TextRaster {
     shape_.height = cell_length(has_two_sizes ? "dy" : "cellsize");
     grid_.origin = {corner("xll"), corner("yll")};
     grid_.crs_wkt = crs_beside(file);
+    name_for_gdal = shell_word(file);
     if (header_.contains("nodata_value")) no_data_ = header_.at("nodata_value").value;
 
     // A value and its separator take two bytes or more, so a wild header is caught before memory is asked for.

@@ -49,7 +49,11 @@ class FieldReader {
     } else if (const auto* file = std::get_if<std::filesystem::path>(&source.from)) {
       const auto found = open.find({*file, source.variable});
       raster_ = found != open.end() ? found->second : open_raster(*file, flood.declared_in_metres, source.variable);
+      const DeclaredValues declared = raster_->declared();
       if (source.resampling) raster_ = detail::resampled(std::move(raster_), grid_, *source.resampling);
+      for_each_field(flood, [&](const FieldSource& field, const FieldUse& use) {
+        if (&field == &source) factor_ = detail::factor_to_field(declared, source, use);
+      });
       place_ += ": " + file->string();
       if (raster_->grid().box() != grid_.box())
         throw InputError(place_, "it has " + raster_->grid().describe() + ", unlike the grid", "Have it resampled.");
@@ -63,14 +67,17 @@ class FieldReader {
       formula_->read(box, bed, values);
     } else if (raster_) {
       raster_->read(box, values);
+      for (double& value : values) value *= factor_;
     } else {
       std::fill(values.begin(), values.end(), std::get<double>(source.from));
     }
     for (Index n = 0; n < box.cells(); ++n) {
       if (!bed.empty() && std::isnan(bed[n])) {
         values[n] = 0;
-      } else if (!std::isnan(values[n]) && !allowed_.range.contains(values[n])) {
-        fail(box.cell_at(n), fmt::format("{} is out of range", values[n]), allowed_.cure);
+      } else if (!std::isnan(values[n])) {
+        seen.include(values[n]);
+        if (!allowed_.range.contains(values[n]))
+          fail(box.cell_at(n), fmt::format("{} is out of range", values[n]), allowed_.cure);
       }
     }
     return values;
@@ -86,6 +93,7 @@ class FieldReader {
   }
 
   const FieldSource& source;
+  Range seen = no_values;
 
  private:
   [[noreturn]] void fail(CellIndex cell, const std::string& problem, std::string_view cure) const {
@@ -98,6 +106,7 @@ class FieldReader {
   std::string place_;
   std::optional<detail::FormulaField> formula_;
   std::shared_ptr<Raster> raster_;
+  double factor_ = 1;
 };
 
 std::vector<double> no_data_as_zero(std::vector<double> values) {
@@ -129,10 +138,10 @@ void read_bands(const Case& flood, const Box& window, const std::function<void(c
   FieldReader water(flood, open, flood.initial.water, flood.initial.water_is_level ? allowed_height : allowed_depth);
   FieldReader velocity_x(flood, open, flood.initial.velocity[0], allowed_velocity);
   FieldReader velocity_y(flood, open, flood.initial.velocity[1], allowed_velocity);
-  const Friction resistance = flood.friction.value_or(Friction{});
+  const Friction none;
+  const Friction& resistance = flood.friction ? *flood.friction : none;
   FieldReader friction(flood, open, resistance.coefficient, allowed_friction(resistance.law));
-  const FieldSource zones = flood.rain.zones.value_or(FieldSource{});
-  FieldReader rain_zone(flood, open, zones, allowed_zone);
+  FieldReader rain_zone(flood, open, flood.rain.zones ? *flood.rain.zones : none.coefficient, allowed_zone);
   std::deque<FieldReader> parameters;
   for_each_parameter(flood, [&](const FieldSource& field, Range allowed) {
     parameters.emplace_back(flood, open, field, Allowed{allowed, "Give " + allowed.describe() + "."});
@@ -165,6 +174,11 @@ void read_bands(const Case& flood, const Box& window, const std::function<void(c
       const double depth = flood.initial.water_is_level ? band.depth[n] - band.bed[n] : band.depth[n];
       band.depth[n] = depth > 0 ? depth : 0;  // no-data, too, means dry
     }
+    band.ranges = {bed.seen, water.seen, velocity_x.seen, velocity_y.seen};
+    if (flood.friction) band.ranges.push_back(friction.seen);
+    if (flood.rain.zones) band.ranges.push_back(rain_zone.seen);
+    for (const auto* group : {&parameters, &tracers})
+      std::ranges::transform(*group, std::back_inserter(band.ranges), &FieldReader::seen);
     require_gauges_on_active_cells(flood, band);
     use(band);
   }

@@ -15,7 +15,14 @@ struct Sample {
   std::string place;
 };
 
-/// Adds to `warnings` if the values are headed by a unit that Freshet never uses.
-std::vector<Sample> read_series_table(const std::filesystem::path& file, std::vector<std::string>& warnings);
+struct TableRequest {
+  const std::filesystem::path& file;
+  const std::string& column;  ///< of the values: its heading, or its number from 1. Empty: the first.
+  bool are_depths;
+  const TimeControl& time;
+};
+
+/// Adds to `warnings` what the headings say and is not obeyed.
+std::vector<Sample> read_series_table(const TableRequest& request, std::vector<std::string>& warnings);
 
 }  // namespace freshet::detail

@@ -76,13 +76,39 @@ char find_separator(std::string_view text) {
   return *winner > 0 ? separators[winner - votes.begin()] : ',';
 }
 
-void require_within_limits(const std::filesystem::path& file, std::string_view text, std::string_view marks,
-                           std::size_t most, const char* things) {
-  const auto is_mark = [&](char letter) { return std::find(marks.begin(), marks.end(), letter) != marks.end(); };
-  if (static_cast<std::size_t>(std::count_if(text.begin(), text.end(), is_mark)) <= most) return;
-  throw InputError(file.string(), fmt::format("it has more than the limit of {} {}", most, things),
-                   "Keep only the rows and columns that the run needs.");
-}
+/// Counts through the text, a block at a time.
+class Tally {
+ public:
+  explicit Tally(const std::filesystem::path& file) : file_(file) {}
+
+  void operator()(std::string_view block) {
+    const auto count = [](std::string_view text, std::string_view marks) {
+      std::size_t sum = 0;
+      for (const char mark : marks) sum += std::ranges::count(text, mark);
+      return sum;
+    };
+    newlines_ += count(block, "\n");
+    returns_ += count(block, "\r");
+    const std::size_t cells = count(block, separators);
+    cells_ += cells;
+    // A block is shorter than the limit, so only rows that span blocks can pass it.
+    const std::size_t line_end = block.find_last_of("\n\r");
+    in_row_ = line_end == std::string_view::npos ? in_row_ + cells : count(block.substr(line_end), separators);
+    require(std::max(newlines_, returns_), limits::table_lines, "lines");
+    require(cells_, limits::table_cells, "commas, semicolons and tabs");
+    require(in_row_, limits::table_columns, "commas, semicolons and tabs in a line");
+  }
+
+ private:
+  void require(std::size_t count, std::size_t most, const char* things) const {
+    if (count <= most) return;
+    throw InputError(file_.string(), fmt::format("it has more than the limit of {} {}", most, things),
+                     "Keep only the rows and columns that the run needs.");
+  }
+
+  const std::filesystem::path& file_;
+  std::size_t newlines_ = 0, returns_ = 0, cells_ = 0, in_row_ = 0;
+};
 
 DecimalMarks find_decimal_marks(const std::vector<TableRow>& rows) {
   DecimalMarks marks;
@@ -121,9 +147,9 @@ double TableRow::number(std::size_t column) const {
     throw InputError(place, fmt::format("column {} is empty", column + 1), "Give it a number, or remove the row.");
   const auto value = parse_number_with_any_decimal_mark(cell);
   if (!value || !std::isfinite(*value)) {
-    throw InputError(
-        place, fmt::format("column {} holds {}, which is not a number", column + 1, in_quotes(cell)),
-        "Give it with no unit and no mark between thousands, and separate columns with commas, semicolons or tabs.");
+    throw InputError(place, fmt::format("column {} holds {}, which is not a number", column + 1, in_quotes(cell)),
+                     "If it marks a gap, remove the row. Give a number with no unit and no mark between thousands, and "
+                     "separate columns with commas, semicolons or tabs.");
   }
   if ((may_mark_thousands(cell, ',') && (marks.point || !marks.comma)) ||
       (may_mark_thousands(cell, '.') && marks.comma))
@@ -140,9 +166,11 @@ void TableRow::require_no_wider_than(const TableRow& header) const {
 }
 
 std::vector<TableRow> read_table(const std::filesystem::path& file) {
+  // Before any of it is stored, unless it is a pipe, which can be read only once.
+  const bool is_regular = std::filesystem::is_regular_file(file);
+  if (is_regular) for_each_block(file, limits::text_bytes, Tally(file));
   const std::string text = read_text_file(file);
-  require_within_limits(file, text, "\n", limits::table_lines, "lines");
-  require_within_limits(file, text, separators, limits::table_cells, "commas, semicolons and tabs");
+  if (!is_regular) Tally{file}(text);
   const char separator = find_separator(text);
   std::vector<TableRow> rows;
   std::string_view unread = text;

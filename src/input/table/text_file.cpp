@@ -21,7 +21,8 @@ std::ifstream open_for_reading(const std::filesystem::path& file, bool is_buffer
   return stream;
 }
 
-std::string read_text_file(const std::filesystem::path& file, std::size_t most_bytes) {
+void for_each_block(const std::filesystem::path& file, std::size_t most_bytes,
+                    const std::function<void(std::string_view)>& use) {
   std::ifstream stream = open_for_reading(file);
   const auto require_room_for = [&](std::uintmax_t bytes) {
     if (bytes <= most_bytes) return;
@@ -31,18 +32,24 @@ std::string read_text_file(const std::filesystem::path& file, std::size_t most_b
   };
   // A pipe has no size until it has been read.
   if (std::filesystem::is_regular_file(file)) require_room_for(std::filesystem::file_size(file));
-  std::string text;
   std::array<char, 65536> buffer{};
-  char previous = ' ';
-  while (stream.read(buffer.data(), buffer.size()).gcount() > 0) {
+  for (std::size_t bytes = 0; stream.read(buffer.data(), buffer.size()).gcount() > 0;) {
     const std::string_view block(buffer.data(), static_cast<std::size_t>(stream.gcount()));
     require_text(file, block);
+    require_room_for(bytes += block.size());
+    use(block);
+  }
+}
+
+std::string read_text_file(const std::filesystem::path& file, std::size_t most_bytes) {
+  std::string text;
+  char previous = ' ';
+  for_each_block(file, most_bytes, [&](std::string_view block) {
     for (const char letter : block) {
       if (letter != '\n' || previous != '\r') text += letter == '\r' ? '\n' : letter;
       previous = letter;
     }
-    require_room_for(text.size());
-  }
+  });
   return std::string(without_byte_order_mark(text));
 }
 

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <string>
 
 #include "limits.hpp"
@@ -10,6 +11,9 @@
 namespace freshet::detail {
 
 std::ifstream open_for_reading(const std::filesystem::path& file, bool is_buffered = true);
+
+void for_each_block(const std::filesystem::path& file, std::size_t most_bytes,
+                    const std::function<void(std::string_view)>& use);
 
 /// All of a small UTF-8 file, without its byte-order mark and with plain line ends.
 std::string read_text_file(const std::filesystem::path& file, std::size_t most_bytes = limits::text_bytes);

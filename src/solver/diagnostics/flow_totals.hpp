@@ -68,6 +68,14 @@ class FlowTotals {
     return saved;
   }
 
+  /// What an owner has brought forward, by a power of two.
+  void scale(std::size_t owner, double factor) {
+    for (ExactSum& sum : std::span(brought_forward_).subspan(2 * owner, factor == 1 ? 0 : 2)) {
+      const double scaled = std::exchange(sum, {}).value() * factor;
+      sum.add(scaled);
+    }
+  }
+
  private:
   /// In and out for each owner.
   [[nodiscard]] std::vector<ExactSum> sums(double overshoot) const {

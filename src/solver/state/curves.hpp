@@ -1,6 +1,7 @@
-// Keeps copies of series on the device.
+// Keeps copies of series on the device: one for all that share their rows.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "freshet/numerics/curve.hpp"
@@ -13,12 +14,18 @@ class Curves {
   /// The curve lasts as long as this does.
   Curve add(const std::optional<Series>& series) {
     if (!series) return {};
-    const View1D<Series::Row>& rows = copies_.emplace_back(to_device("freshet::solver::series", series->rows));
+    const auto [copy, is_new] = copies_.try_emplace(series->rows.data());
+    if (is_new) copy->second = {*series, to_device("freshet::solver::series", series->rows.items())};
+    const View1D<Series::Row>& rows = copy->second.rows;
     return {rows.data(), rows.extent_int(0)};
   }
 
  private:
-  std::vector<View1D<Series::Row>> copies_;
+  struct Copy {
+    Series original;  // keeps its address taken
+    View1D<Series::Row> rows;
+  };
+  std::map<const Series::Row*, Copy> copies_;
 };
 
 }  // namespace freshet::detail

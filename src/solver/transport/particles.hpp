@@ -11,18 +11,20 @@ class Particles {
  public:
   explicit Particles(SubdomainState<Real>& state);
 
-  /// As `RestartRecord::particles` has them.
-  void restore(const std::vector<double>& saved);
-
   // These are collective.
+  /// As `RestartRecord::particles` has them.
+  void restore(const ParticleBlocks<double>& saved);
   /// After a step, once the halos of both its states are filled.
   void drift(const View1D<Clock<Real>>& clock);
   /// `time` may lie anywhere in the last step.
-  [[nodiscard]] std::vector<ParticleReading> read(const Clock<Real>& clock, double time) const;
-  [[nodiscard]] std::vector<double> save() const;
+  [[nodiscard]] ParticleBlocks<ParticleReading> read(const Clock<Real>& clock, double time) const;
+  [[nodiscard]] ParticleBlocks<double> save() const;
   [[nodiscard]] std::uint64_t hash() const;
 
  private:
+  void keep_if_own(const Particle& particle, std::vector<Particle>& own) const;
+  void assign(const std::vector<Particle>& own);
+
   const Case& flood_;
   const Subdomain& subdomain_;
   const Fields<Real>& fields_;

@@ -14,6 +14,10 @@ import yaml
 
 from freshet_study.errors import BadInput
 
+MOST_BYTES = 500_000
+MOST_VALUES = 10_000  # With aliases written out.
+DEEPEST = 32
+
 
 @dataclass(frozen=True)
 class YamlValue:
@@ -68,13 +72,15 @@ class YamlValue:
             self.fail(f"'{self.text()}' is neither true nor false", "Give one of those.")
         return bool(answer)
 
-    def count(self) -> int:
+    def count(self, most: int = 2**53) -> int:
         try:
             number = float(self.text())
         except ValueError:
             number = math.nan
         if not (number >= 1 and number.is_integer()):
             self.fail(f"'{self.text()}' is not a count", "Give a whole number from 1 up.")
+        if number > most:
+            self.fail(f"{self.text()} is past the limit of {most}", "Give less.")
         return int(number)
 
     def path(self) -> Path:
@@ -97,9 +103,42 @@ class YamlValue:
         return text if re.fullmatch(r"[\w.+-]+", text) else json.dumps(text)
 
 
+def _require_within_limits(path: Path, text: bytes) -> None:
+    """Follows the parser without building anything."""
+    if len(text) > MOST_BYTES:
+        raise BadInput(f"{path} is larger than the limit of {MOST_BYTES} bytes. Check that it is the file you meant.")
+    values = 0
+    sizes: dict[str | None, int] = {}
+    open_ones: list[tuple[str | None, int]] = []
+    for event in yaml.parse(text, yaml.SafeLoader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            open_ones.append((event.anchor, values))
+            sizes[event.anchor] = MOST_VALUES  # Until it ends, an alias of it would hold itself.
+            values += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = open_ones.pop()
+            sizes[anchor] = values - before
+        elif isinstance(event, yaml.ScalarEvent):
+            sizes[event.anchor] = 1 + len(event.value) // 100
+            values += sizes[event.anchor]
+        elif isinstance(event, yaml.AliasEvent):
+            values += sizes.get(event.anchor, 0)
+        place = f"{path}:{event.start_mark.line + 1}"
+        if len(open_ones) > DEEPEST:
+            raise BadInput(f"{place}: this is nested beyond the limit of {DEEPEST}. Check the brackets.")
+        if values > MOST_VALUES:
+            raise BadInput(
+                f"{place}: with its aliases written out, this passes the limit of {MOST_VALUES} values. "
+                "Give fewer, and let no alias hold itself."
+            )
+
+
 def read_yaml(path: Path) -> YamlValue:
     try:
-        node = yaml.compose(path.read_bytes(), yaml.SafeLoader)
+        with path.open("rb") as file:
+            text = file.read(MOST_BYTES + 1)
+        _require_within_limits(path, text)
+        node = yaml.compose(text, yaml.SafeLoader)
     except OSError as error:
         raise BadInput(f"cannot read {path} ({error.strerror})") from error
     except yaml.MarkedYAMLError as error:

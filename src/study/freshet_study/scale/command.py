@@ -1,6 +1,7 @@
 """Run a study file: strong and weak scaling and sweeps, here or through a batch system. Repeat it to resume."""
 
 import argparse
+import re
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
@@ -24,8 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--program", metavar="FILE", help="the freshet to run, where the study names none")
     parser.add_argument("--machine", default="local", help=f"a machine file, or one of {', '.join(shipped_machines())}")
     parser.add_argument("--most-ranks", metavar="N", type=int, help="leave out the runs that need more ranks")
-    parser.add_argument("--account", default="", help="the project that batch jobs are charged to")
-    parser.add_argument("--queue", default="", help="their queue or partition (default: the machine's for their size)")
+    parser.add_argument("--account", type=_name, default="", help="the project that batch jobs are charged to")
+    parser.add_argument("--queue", type=_name, default="", help="their queue (default: the machine's for their size)")
     parser.add_argument("--walltime", metavar="H:MM:SS", type=_walltime, default="1:00:00", help="for each of them")
     only = parser.add_mutually_exclusive_group()
     only.add_argument("--dry-run", action="store_true", help="write the scripts, but run and submit nothing")
@@ -45,6 +46,9 @@ def report_section(folders: Sequence[Path]) -> Section:
 
 def _carry_out(options: argparse.Namespace, out: Path) -> bool:
     """Whether it is time to collect."""
+    for option, path in {"--out": out, "--program": options.program or "", "STUDY": options.study}.items():
+        if re.search(r"[\x00-\x1f]", str(Path(path).resolve())):
+            raise BadInput(f"{option}: {str(path)!r} would break a line of a script. Use a path with no line break.")
     machine = read_machine(options.machine)
     study = read_study(options.study, default_platform=machine.name)
     launches = _planned(study, machine, options)
@@ -111,7 +115,13 @@ def _collect(out: Path) -> None:
         )
 
 
+def _name(text: str) -> str:
+    if not re.fullmatch(r"(\w[\w.,:@+/-]*)?", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not one name. Use letters, digits and . , : @ + / - _ only.")
+    return text
+
+
 def _walltime(text: str) -> str:
     if not WALLTIME.fullmatch(text):
-        raise argparse.ArgumentTypeError(f"'{text}' is not H:MM:SS. Write it like 0:30:00.")
+        raise argparse.ArgumentTypeError(f"{text!r} is not H:MM:SS. Write it like 0:30:00.")
     return text

@@ -1,5 +1,6 @@
 """The study file, checked. docs/study.md describes it."""
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,6 +14,9 @@ KNOBS = ("team_size", "vector_length", "tile", "launch_bounds")
 CASE_KEYS = {"size": "domain.cells", "precision": "scheme.precision"}
 CASE_KEYS |= {key: f"tuning.step.{key}" for key in ("variant", *KNOBS)}
 CEILING_SIZES = {"stream": 2**25, "flops": 2**20}
+MOST_REPEATS = 1000
+MOST_RUNS = 100_000
+MOST_RANKS = 10_000_000
 
 _COMMON_KEYS = ("scaling", "ranks", "threads", "size", "variant", "precision", *KNOBS, "platforms")
 _BENCH_COUNTS: tuple[str, ...] = ("repetitions", "tune")
@@ -43,6 +47,11 @@ class Experiment:
     swept: dict[str, list[str]]  # Variant, precision, knobs and keys of the case.
     fixed: dict[str, str]  # Keys of the case, or `repetitions` and `tune`.
 
+    @property
+    def configurations(self) -> int:
+        axes = (self.platforms, self.ranks, self.threads, self.sizes, *self.swept.values())
+        return math.prod(max(len(axis), 1) for axis in axes)
+
 
 @dataclass(frozen=True)
 class Study:
@@ -57,12 +66,16 @@ def read_study(path: Path, default_platform: str) -> Study:
     platforms = {default_platform: Platform(default_platform)}
     if "platforms" in keys:
         platforms = {name: _platform(name, entry) for name, entry in _named(keys["platforms"]).items()}
-    return Study(
-        repeats=keys["repeats"].count() if "repeats" in keys else 5,
+    study = Study(
+        repeats=keys["repeats"].count(MOST_REPEATS) if "repeats" in keys else 5,
         timeout=keys["timeout"].count() if "timeout" in keys else None,
         ceilings=_ceilings(keys["ceilings"]) if "ceilings" in keys else {},
         experiments=[_experiment(name, entry, platforms) for name, entry in _named(keys["experiments"]).items()],
     )
+    runs = study.repeats * sum(item.configurations for item in study.experiments)
+    if runs > MOST_RUNS:
+        keys["experiments"].fail(f"these make {runs} runs, and the limit is {MOST_RUNS}", "Sweep fewer values.")
+    return study
 
 
 def _named(entry: YamlValue) -> dict[str, YamlValue]:
@@ -114,7 +127,7 @@ def _experiment(name: str, entry: YamlValue, platforms: dict[str, Platform]) -> 
         case=given["case"].path() if is_solver else None,
         scaling=given["scaling"].choice(("strong", "weak")) if "scaling" in given else "",
         platforms=[platforms[item.choice(platforms)] for item in listed("platforms")] or list(platforms.values()),
-        ranks=sorted({item.count() for item in listed("ranks")}) or [1],
+        ranks=sorted({item.count(MOST_RANKS) for item in listed("ranks")}) or [1],
         threads=[item.count() for item in listed("threads")],
         sizes=[_size(item, is_solver) for item in listed("size")],
         swept=_swept(given),

@@ -13,6 +13,8 @@ class Freshet(CMakePackage):
     version("develop")
 
     variant("gdal", default=True, description="Read GeoTIFF and other rasters")
+    variant("netcdf", default=True, description="Read classic netCDF")
+    variant("udunits", default=True, description="Understand any units and reference dates")
     variant("kokkos_kernels", default=True, description="Compare the suite's kernels with those of Kokkos Kernels")
     variant("blas", default=True, description="Compare the suite's kernels with a host BLAS and LAPACK")
     variant("study", default=True, description="Bring the Python packages that freshet-study needs")
@@ -26,6 +28,8 @@ class Freshet(CMakePackage):
         depends_on(library)
     depends_on("kokkos +wrapper", when="^kokkos +cuda")
     depends_on("gdal", when="+gdal")
+    depends_on("netcdf-c", when="+netcdf")
+    depends_on("udunits", when="+udunits")
     depends_on("kokkos-kernels", when="+kokkos_kernels")
     depends_on("lapack", when="+blas")
     depends_on("python@3.10:", when="+study", type=("build", "run"))
@@ -35,6 +39,8 @@ class Freshet(CMakePackage):
     def cmake_args(self):
         arguments = [
             self.define_from_variant("FRESHET_WITH_GDAL", "gdal"),
+            self.define_from_variant("FRESHET_WITH_NETCDF", "netcdf"),
+            self.define_from_variant("FRESHET_WITH_UDUNITS", "udunits"),
             self.define_from_variant("FRESHET_WITH_KOKKOS_KERNELS", "kokkos_kernels"),
             self.define_from_variant("FRESHET_WITH_BLAS", "blas"),
             self.define("FRESHET_TESTS", self.run_tests),

@@ -1,19 +1,19 @@
-// The coordinates along one dimension of an HDF5 or netCDF-4 variable: the centres of evenly spaced cells.
+// The coordinates along one dimension of a terrain's variable: the centres of evenly spaced cells.
 #pragma once
 
-#include "freshet/input/hdf5.hpp"
+#include "cf/coordinates.hpp"
 
 namespace freshet::detail {
 
 class MapAxis {
  public:
-  /// Takes the dimension's own coordinates or, if it has none, the dataset `usual_name` beside the variable. Reads
-  /// only a few of them. `place` begins any InputError.
-  MapAxis(hid_t variable, unsigned dimension, const std::string& usual_name, std::string place);
+  /// Reads only a few of its coordinates, in the unit of the CRS. `place` begins any InputError.
+  MapAxis(cf::Dimension dimension, const std::string& usual_name, const std::string& crs_wkt, std::string place);
 
-  /// Whether it says that it is the axis `letter`, x or y.
-  [[nodiscard]] bool is(const std::string& letter) const;
-  [[nodiscard]] Index length() const { return length_; }
+  [[nodiscard]] cf::Role role() const { return dimension_.role; }
+  [[nodiscard]] bool is_in_degrees() const { return cf::is_in_degrees(*dimension_.values); }
+  [[nodiscard]] bool is_converted() const { return unit_ != 1; }
+  [[nodiscard]] Index length() const { return dimension_.length; }
   [[nodiscard]] bool descends() const { return last_ < first_; }
 
   /// Whether that could be the distance between neighbours, given how the coordinates are rounded.
@@ -31,9 +31,8 @@ class MapAxis {
   [[nodiscard]] double step() const;
 
   std::string place_;
-  hdf5::Handle values_;
-  std::string name_;
-  Index length_ = 0;
+  cf::Dimension dimension_;
+  double unit_ = 1;
   double first_ = 0;
   double last_ = 0;
   double rounding_ = 0;  // of one coordinate
