@@ -5,10 +5,10 @@
 
 namespace freshet::detail {
 
-template <class Scheme>
+template <class Scheme, bool may_have_tracers>
 struct March {
   using Real = typename Scheme::Real;
-  static constexpr int teams_per_multiprocessor = teams_that_fit<Scheme>;
+  static constexpr int teams_per_multiprocessor = teams_that_fit<Scheme> - (may_have_tracers ? 1 : 0);
 
   Stage<Real> stage;
 
@@ -46,7 +46,7 @@ struct March {
         strip.after_row(j, batch).prefetch_new_water();
         solve_north_faces(strip, j, batch, width, is_gentle);
         if (const Batch own = batch.within(1, width - 1); own.count > 0)
-          fastest = larger(fastest, update_batch(stage, strip, j, own));
+          fastest = larger(fastest, update_batch<may_have_tracers>(stage, strip, j, own));
       });
     }
   }

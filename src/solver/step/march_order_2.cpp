@@ -5,11 +5,11 @@
 
 namespace freshet::detail {
 
-template <class Scheme>
+template <class Scheme, bool may_have_tracers>
 struct MarchWithProfiles {
   using Real = typename Scheme::Real;
   using Rows = ProfileStrip<Real>;
-  static constexpr int teams_per_multiprocessor = teams_that_fit<Scheme>;
+  static constexpr int teams_per_multiprocessor = teams_that_fit<Scheme> - (may_have_tracers ? 1 : 0);
 
   Stage<Real> stage;
 
@@ -45,7 +45,7 @@ struct MarchWithProfiles {
         if (j >= tile.first_row - 1) solve_north_faces(strip, j, own, gentle_faces);
         strip.leave_face(own.first);
         if (j < tile.first_row) return strip.leave_row(own.first);
-        fastest = larger(fastest, update_batch(stage, strip, j, own));
+        fastest = larger(fastest, update_batch<may_have_tracers>(stage, strip, j, own));
       };
       team.barrier();
       team.for_each_batch(width, advance, 2);

@@ -24,7 +24,7 @@ KOKKOS_FORCEINLINE_FUNCTION void solve_batch(Batch batch, bool& is_gentle, const
 }
 
 /// Of row j, once its faces are in the strip. Returns the batch's fastest wave.
-template <class Real, int margin>
+template <bool may_have_tracers, class Real, int margin>
 [[nodiscard]] KOKKOS_INLINE_FUNCTION Real update_batch(const Stage<Real>& stage, const StripOfFaces<Real, margin> strip,
                                                        int j, Batch batch) {
   strip.after_row(j, batch).prefetch_the_rest();
@@ -32,13 +32,14 @@ template <class Real, int margin>
   CellBatch<Real> cells(stage.layout, j, {strip.column_in_grid(batch.first), batch.count});
   const auto faces = [&](int n) FRESHET_INLINE { return strip.faces(j, batch.first + n); };
   stage.advance(cells, step, faces);
-  advect_tracers<margin>(stage, cells, [&](int n) FRESHET_INLINE { return crossings_of(faces(n), step.dt_over_dx); });
+  if constexpr (may_have_tracers)
+    advect_tracers<margin>(stage, cells, [&](int n) FRESHET_INLINE { return crossings_of(faces(n), step.dt_over_dx); });
   strip.leave_row(batch.first);
   return complete_cells(stage, cells);
 }
 
-/// Launches March<Scheme>, whose scratch is `Rows`.
-template <class Real, template <class> class March, class Rows>
+/// Launches a March, whose scratch is `Rows`.
+template <class Real, template <class, bool> class March, class Rows>
 struct MarchStepper final : Stepper<Real> {
   static constexpr int order = Rows::margin;
 
@@ -53,7 +54,10 @@ struct MarchStepper final : Stepper<Real> {
 
   void advance(const Stage<Real>& stage) override {
     with_scheme<Real>(flux, order, [&]<class Scheme>(Scheme /*chosen*/) {
-      if constexpr (Scheme::order == order) kernel.launch(March<Scheme>{stage});
+      // On a GPU, the code for tracers costs registers even if there are none. A CPU needs only the one kernel.
+      if constexpr (Scheme::order == order)
+        stage.tracers.count > 0 ? kernel.launch(March<Scheme, true>{stage})
+                                : kernel.launch(March<Scheme, device_is_host>{stage});
     });
   }
 
