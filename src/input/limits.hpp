@@ -21,6 +21,8 @@ inline constexpr std::size_t tracers = 1'000;
 inline constexpr std::size_t gauges = 100'000;
 inline constexpr std::size_t outline_points = 100'000;
 inline constexpr std::size_t particles = 10'000'000;
+/// Of each kind of output.
+inline constexpr double samples = 1e8;
 
 /// Along each axis of gridded rain, time included, and of a raster that is resampled.
 inline constexpr std::size_t pixels_per_side = 10'000'000;

@@ -26,8 +26,8 @@ def write_geotiff(path, values, transform, *, no_data=-9999, crs=None):
 
 
 def run_cure(message, folder):
-    """Pastes the gdalwarp command of a message into a shell, and returns the name of what it wrote."""
-    command, result = re.search(r"(gdalwarp .* (\w+\.tif))", message).groups()
+    """Pastes the GDAL command of a message into a shell, and returns the name of what it wrote."""
+    command, result = re.search(r"(gdal(?:warp|_translate) .* (\w+\.tif))", message).groups()
     subprocess.run(command, shell=True, cwd=folder, check=True, capture_output=True)
     return result
 

@@ -175,7 +175,9 @@ def plane_in(crs, size):
     there, utm = crs_named(crs), crs_named("EPSG:32617")
     corner = osr.CoordinateTransformation(utm, there).TransformPoint(WEST, SOUTH)[:2]
     x, y = (start + size * (np.arange(40) + 0.5) for start in corner)
-    places = np.array(osr.CoordinateTransformation(there, utm).TransformPoints(np.dstack(np.meshgrid(x, y)).reshape(-1, 2)))
+    places = np.array(
+        osr.CoordinateTransformation(there, utm).TransformPoints(np.dstack(np.meshgrid(x, y)).reshape(-1, 2))
+    )
     return plane(places[:, 0], places[:, 1]).reshape(40, 40), corner, x, y
 
 
@@ -227,6 +229,17 @@ def test_oblong_cells_of_a_bare_file_are_cured_the_right_way_up(work):
     message = work.refusal(on(netcdf(work, plane(X, rows[:, np.newaxis]), axes={"y": (rows, {}), "x": (X, {})})))
     fields = work.run(on(run_cure(message, work.folder))).fields
     np.testing.assert_allclose(fields["bed"][1:-1, :COLUMNS], plane(X, fields["y"][1:-1, np.newaxis]))
+
+
+def place_by_control_points(band):
+    corners = [gdal.GCP(WEST + SIZE * i, SOUTH + SIZE * (ROWS - j), 0, i, j) for i in (0, COLUMNS) for j in (0, ROWS)]
+    band.GetDataset().SetGCPs(corners, crs_named("EPSG:26916"))
+
+
+@pytest.mark.parametrize("how", [{"bands": 3}, {"change": place_by_control_points}], ids=["bands", "control points"])
+def test_the_cure_for_a_layout_gives_the_same_ground(work, how):
+    cured = run_cure(work.refusal(on(geotiff(work, GROUND, **how))), work.folder)
+    np.testing.assert_allclose(work.run(on(cured)).fields["bed"], GROUND)
 
 
 def test_a_field_with_the_same_numbers_in_another_zone_is_refused(work):

@@ -20,7 +20,8 @@ def test_a_geotiff_is_read_or_refused_with_both_cures(work):
 
 
 @pytest.mark.parametrize(
-    ("library", "contents"), [("netcdf", {"form": "NETCDF3_CLASSIC", "units": "mm/h"}), ("udunits", {"units": "cm/10h"})]
+    ("library", "contents"),
+    [("netcdf", {"form": "NETCDF3_CLASSIC", "units": "mm/h"}), ("udunits", {"units": "cm/10h"})],
 )
 def test_rain_is_read_or_refused_with_the_option(work, library, contents):
     write_netcdf_rain(work.folder / "rain.nc", np.full((1, 1, 1), 36.0), x=[0], y=[0], time=[0], **contents)

@@ -69,7 +69,10 @@ TIMINGS = {
     ),
     "buckets": ({"values": [30.0, 40, 0, 4], "times": ENDS, "bounds": BUCKETS_OF_TWO_HOURS, "units": "mm"}, {}),
     "running means": ({"values": [30.0, 20, 0, 2], "times": ENDS, "bounds": BUCKETS_OF_TWO_HOURS}, {}),
-    "steps of a forecast": ({"values": DEPTHS, "times": ENDS, "more": FORECAST, "coordinates": "valid"}, {"stamp": "end"}),
+    "steps of a forecast": (
+        {"values": DEPTHS, "times": ENDS, "more": FORECAST, "coordinates": "valid"},
+        {"stamp": "end"},
+    ),
     "noise below zero": ({"values": [30, 10, -1e-6, 4], "times": ENDS - 1}, {}),
     "packed": (
         {"values": np.int16(DEPTHS * 8 - 100), "times": ENDS - 1, "scale_factor": 0.125, "add_offset": 12.5 - 1e-14},
@@ -246,7 +249,9 @@ def test_each_cell_takes_its_pixel_of_another_map(work, name, order):
         "rain": (tuple(order.split()), frames, {"units": "mm/h"} | ({"grid_mapping": "crs"} if mapping else {})),
     }
     variables |= {"crs": ((), 0, mapping)} if mapping else {}
-    assert millimetres_in_an_hour(work, variables, ranks=2 if order == "time y x" else 1) == exactly(expected[IS_BUCKET])
+    assert millimetres_in_an_hour(work, variables, ranks=2 if order == "time y x" else 1) == exactly(
+        expected[IS_BUCKET]
+    )
 
 
 def test_a_global_grid_wraps_at_greenwich(work):
@@ -272,7 +277,9 @@ def test_pixels_may_each_have_their_longitude_and_latitude(work):
         "rain": (("time", "y", "x"), rates[np.newaxis], {"units": "mm/h", "coordinates": "lat lon"}),
     }
     assert millimetres_in_an_hour(work, variables, ranks=2) == exactly(rates.ravel()[nearest])
-    write_netcdf(work.folder / "rain.nc", variables | {"lat": (("y", "x"), lat + 1, DEGREES[1]), "time": (("time",), [0.0], {})})
+    write_netcdf(
+        work.folder / "rain.nc", variables | {"lat": (("y", "x"), lat + 1, DEGREES[1]), "time": (("time",), [0.0], {})}
+    )
     assert_mentions(work.refusal(case_for(work)), "do not cover")
 
 

@@ -79,6 +79,7 @@ TEST_CASE("YAML past a limit is refused") {
   check_refusal([] { return parsed(repeated("[", 3'000'000)); }, "nested beyond the limit of 32");
   check_refusal([] { return parsed("a: [[" + repeated("1,", 1'000'000) + "]]"); }, "this list is too long");
   check_refusal([] { return parsed("a:\n b:\n" + repeated(" - 1\n", 200'000)); }, "this list is too long");
+  check_refusal([] { return parsed("{a: {polygon: [" + repeated("[1,1],", 100'001) + "]}}"); }, "list is too long");
   check_refusal([] { return parsed(repeated("- ", 33) + "1"); }, "nested beyond the limit of 32");
   check_refusal([] { return parsed(","); }, "case.yaml:1");
 

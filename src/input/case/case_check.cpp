@@ -172,8 +172,9 @@ void check_case(const Case& flood, const std::function<std::string(const std::st
   check("output.series_every")(flood.output.series_every, positive);
   check("output.particles_every")(flood.output.particles_every, positive);
   check("output.checkpoint_every")(flood.output.checkpoint_every, positive);
-  if (flood.time.steps) {  // then the end, and so the number of samples, is not known
-    const Range not_endless{.least = flood.time.cfl * flood.grid.cell_size * 1e-6};
+  if (flood.time.steps) {  // then the end, and so the number of samples, may not be known
+    const double within_a_step = flood.time.cfl * flood.grid.cell_size * 1e-6;
+    const Range not_endless{.least = std::min(within_a_step, flood.time.end.value_or(never) / limits::samples)};
     check("output.fields_every")(flood.output.fields_every, not_endless);
     check("output.series_every")(flood.output.series_every, not_endless);
     check("output.particles_every")(flood.output.particles_every, not_endless);

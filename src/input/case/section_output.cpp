@@ -10,9 +10,8 @@ namespace {
 
 double read_interval(const YamlValue& entry, const TimeControl& time) {
   const double interval = entry.number(positive);
-  constexpr double most_samples = 1e8;
-  if (!time.steps && time.end.value_or(0) / interval > most_samples) {
-    entry.fail(fmt::format("this would write more than {:g} samples", most_samples),
+  if (!time.steps && time.end.value_or(0) / interval > limits::samples) {
+    entry.fail(fmt::format("this would write more than {:g} samples", limits::samples),
                "Give a longer interval, in seconds.");
   }
   return interval;

@@ -24,12 +24,12 @@ bool says_metres(const TableRow& row, std::size_t column) {
   return spellings.contains(row.words(column));
 }
 
-/// Points from the columns x_m and y_m, and with `named` their names too.
-/// Without, they get the text of the first other column.
-std::vector<Gauge> points_from_table(const std::filesystem::path& file, bool named) {
+/// Points from the columns x_m and y_m. Unless they must be `named`, the first other column serves for their names.
+std::vector<Gauge> points_from_table(const std::filesystem::path& file, bool named, std::size_t most) {
   std::vector<std::string> columns{"x_m", "y_m"};
   if (named) columns.insert(columns.begin(), "name");
-  const std::vector<TableRow> table = read_table(file);
+  // With room for titles, and for an empty line after each row.
+  const std::vector<TableRow> table = read_table(file, std::min(2 * most + 1000, limits::table_lines));
   const auto header = std::find_if(table.begin(), table.end(), [&](const TableRow& row) {
     return std::all_of(columns.begin(), columns.end(),
                        [&](const std::string& name) { return column_named(row, name) < row.cells.size(); });
@@ -103,7 +103,7 @@ std::vector<Gauge> gauges_from_list(const YamlValue& entry) {
 Points read_points(const YamlValue& entry, std::size_t fewest, std::size_t most) {
   Points points;
   if (entry.is_text()) {
-    for (const Gauge& row : points_from_table(entry.file(), false)) points.push_back(row.at);
+    for (const Gauge& row : points_from_table(entry.file(), false, most)) points.push_back(row.at);
   } else if (entry.is_list()) {
     for (const YamlValue& item : entry.items(most)) points.push_back(item.point());
   }
@@ -115,7 +115,8 @@ Points read_points(const YamlValue& entry, std::size_t fewest, std::size_t most)
 
 Points read_polygon(const YamlValue& entry, Case& flood) {
   Points polygon = read_points(entry, 3);
-  std::string sign = entry.is_text() ? sign_of_labels(points_from_table(entry.file(), false)) : "";
+  std::string sign =
+      entry.is_text() ? sign_of_labels(points_from_table(entry.file(), false, limits::outline_points)) : "";
   if (sign.empty()) sign = sign_of_several_outlines(polygon);
   if (!sign.empty()) {
     flood.warnings.push_back(fmt::format(
@@ -136,7 +137,8 @@ std::vector<Line> read_lines(const YamlValue& entry) {
 }
 
 std::vector<Gauge> read_gauges(const YamlValue& entry, const Grid& grid) {
-  std::vector<Gauge> gauges = entry.is_text() ? points_from_table(entry.file(), true) : gauges_from_list(entry);
+  std::vector<Gauge> gauges =
+      entry.is_text() ? points_from_table(entry.file(), true, limits::gauges) : gauges_from_list(entry);
   entry.require_at_most(gauges.size(), limits::gauges);
   require_own_names(gauges, "gauge");
   for (Gauge& gauge : gauges) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <yaml-cpp/eventhandler.h>
 
+#include <algorithm>
 #include <map>
 #include <sstream>
 #include <vector>
@@ -59,11 +60,14 @@ class Measure final : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& value) override {
     count_item(mark, limits::gauges);
+    if (!open_.empty() && !open_.back().is_list && open_.back().items % 2 == 1) open_.back().key = lower_case(value);
     add(mark, sizes_[anchor] = value.size() + 1);
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
-    count_item(mark, limits::yaml_bytes);  // only the size of the file limits a series
+    const auto is_outline = [](const Collection& above) { return above.key == "polygon" || above.key == "lines"; };
+    // Only the size of the file limits a series.
+    count_item(mark, std::ranges::any_of(open_, is_outline) ? limits::outline_points : limits::yaml_bytes);
     open(mark, anchor, true);
   }
   void OnSequenceEnd() override {
@@ -83,6 +87,7 @@ class Measure final : public YAML::EventHandler {
     std::size_t bytes_before;
     bool is_list;
     std::size_t items = 0;  ///< keys too
+    std::string key{};      ///< the latest
   };
 
   void open(const YAML::Mark& mark, YAML::anchor_t anchor, bool is_list) {
@@ -155,7 +160,8 @@ YAML::Node load_yaml(const std::string& text, const PlaceOfLine& place_of) {
   refuse_runaway_brackets(text, place_of);
   const std::string plain = with_plain_blanks(text, place_of);
   try {
-    std::istringstream stream(plain);
+    // Without the dashes, JSON might be one long key, and the parser would store it whole.
+    std::istringstream stream(plain.starts_with('{') ? "--- " + plain : plain);
     YAML::Parser parser(stream);
     Measure measure(place_of);
     while (parser.HandleNextDocument(measure)) continue;

@@ -79,7 +79,7 @@ char find_separator(std::string_view text) {
 /// Counts through the text, a block at a time.
 class Tally {
  public:
-  explicit Tally(const std::filesystem::path& file) : file_(file) {}
+  Tally(const std::filesystem::path& file, std::size_t most_lines) : file_(file), most_lines_(most_lines) {}
 
   void operator()(std::string_view block) {
     const auto count = [](std::string_view text, std::string_view marks) {
@@ -94,7 +94,7 @@ class Tally {
     // A block is shorter than the limit, so only rows that span blocks can pass it.
     const std::size_t line_end = block.find_last_of("\n\r");
     in_row_ = line_end == std::string_view::npos ? in_row_ + cells : count(block.substr(line_end), separators);
-    require(std::max(newlines_, returns_), limits::table_lines, "lines");
+    require(std::max(newlines_, returns_), most_lines_, "lines");
     require(cells_, limits::table_cells, "commas, semicolons and tabs");
     require(in_row_, limits::table_columns, "commas, semicolons and tabs in a line");
   }
@@ -107,6 +107,7 @@ class Tally {
   }
 
   const std::filesystem::path& file_;
+  std::size_t most_lines_;
   std::size_t newlines_ = 0, returns_ = 0, cells_ = 0, in_row_ = 0;
 };
 
@@ -165,12 +166,12 @@ void TableRow::require_no_wider_than(const TableRow& header) const {
   }
 }
 
-std::vector<TableRow> read_table(const std::filesystem::path& file) {
+std::vector<TableRow> read_table(const std::filesystem::path& file, std::size_t most_lines) {
   // Before any of it is stored, unless it is a pipe, which can be read only once.
   const bool is_regular = std::filesystem::is_regular_file(file);
-  if (is_regular) for_each_block(file, limits::text_bytes, Tally(file));
+  if (is_regular) for_each_block(file, limits::text_bytes, Tally(file, most_lines));
   const std::string text = read_text_file(file);
-  if (!is_regular) Tally{file}(text);
+  if (!is_regular) Tally{file, most_lines}(text);
   const char separator = find_separator(text);
   std::vector<TableRow> rows;
   std::string_view unread = text;

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "limits.hpp"
+
 namespace freshet::detail {
 
 /// Which decimal marks a table uses beyond doubt. They settle what `1,234` and `1.234` mean in it.
@@ -31,6 +33,6 @@ struct TableRow {
 };
 
 /// Leaves out empty rows, and comments, which start with `#`.
-std::vector<TableRow> read_table(const std::filesystem::path& file);
+std::vector<TableRow> read_table(const std::filesystem::path& file, std::size_t most_lines = limits::table_lines);
 
 }  // namespace freshet::detail

@@ -21,8 +21,9 @@ struct OuterCells {
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void for_each(int j, Batch batch, const Body& body) const {
     const Word* row = &words(Offset{j} * across);
-    const auto first = static_cast<unsigned>(batch.first), count = static_cast<unsigned>(batch.count);
+    const auto first = static_cast<unsigned>(batch.first);
     if constexpr (device_is_host) {
+      const auto count = static_cast<unsigned>(batch.count);
       for (unsigned word = first / bits; word * bits < first + count; ++word) {
         for (Word left = row[word]; left != 0; left &= left - 1) {
           const unsigned n = word * bits + __builtin_ctz(left) - first;
