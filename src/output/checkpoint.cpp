@@ -46,7 +46,7 @@ std::string checksum_of_text(std::span<const char> text) {
 
 /// Returns their checksum.
 std::uint64_t write_particles(const SharedFile& file, const Case& flood, const Simulation& simulation) {
-  const auto length = static_cast<hsize_t>(flood.particle_count() * values_per_particle);
+  const auto length = static_cast<hsize_t>(flood.particle_count()) * values_per_particle;
   file.require_room(static_cast<double>(length * sizeof(double)));
   file.change([&](hid_t root) { detail::create_dataset(root, "particles", H5T_NATIVE_DOUBLE, {length}); });
   const ParticleBlocks<double> saved = simulation.save_particles();

@@ -26,17 +26,25 @@ namespace {
 }
 
 /// yaml-cpp stores all that follows an open bracket before it reports the bracket, which can take a gigabyte.
-void refuse_runaway_brackets(const std::string& text, const PlaceOfLine& place_of) {
-  constexpr int more_than_comments_leave_open = 10'000;
-  int open = 0;
+void refuse_runaway_brackets(std::string_view text, const PlaceOfLine& place_of) {
+  constexpr std::size_t more_than_comments_leave_open = 10'000;
+  constexpr std::size_t key_and_blanks = 12;
+  std::vector<std::size_t> commas_left;  // in each bracket that is open
   int line = 1;
-  std::size_t commas = 0;
-  for (const char letter : text) {
-    if (letter == '\n') ++line;
-    commas = std::string_view("[]{}:").find(letter) != std::string_view::npos ? 0 : commas + (letter == ',' ? 1 : 0);
-    if (commas > limits::gauges) refuse_long_list(place_of(line), limits::gauges);
-    if (letter == ']' || letter == '}') --open;
-    if ((letter == '[' || letter == '{') && ++open > more_than_comments_leave_open) refuse_nesting(place_of(line));
+  for (std::size_t n = 0; n < text.size(); ++n) {
+    if (text[n] == '\n') ++line;
+    if (text[n] == '[' || text[n] == '{') {
+      // Only a list of pairs may be long, and a polygon's not even then.
+      const std::size_t next = text.find_first_not_of(" \t\n", n + 1);
+      const bool holds_pairs = next != std::string_view::npos && (text[next] == '[' || text[next] == '#');
+      const std::string_view before = text.substr(0, n).substr(n - std::min(n, key_and_blanks));
+      const bool is_polygon = before.find("polygon") != std::string_view::npos;
+      commas_left.push_back(holds_pairs && !is_polygon ? limits::yaml_bytes : limits::outline_points);
+      if (commas_left.size() > more_than_comments_leave_open) refuse_nesting(place_of(line));
+    }
+    if (commas_left.empty()) continue;
+    if (text[n] == ']' || text[n] == '}') commas_left.pop_back();
+    if (text[n] == ',' && commas_left.back()-- == 0) refuse_long_list(place_of(line), limits::outline_points);
   }
 }
 

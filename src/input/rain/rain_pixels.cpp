@@ -69,7 +69,7 @@ PixelAxis::PixelAxis(const cf::Dimension& dimension, const std::string& crs_wkt,
 std::optional<Index> PixelAxis::pixel_at(double coordinate) const {
   if (is_longitude_ && std::isfinite(edges_.front()))
     coordinate -= full_circle * std::floor((coordinate - edges_.front()) / full_circle);
-  if (!(coordinate >= edges_.front() && coordinate <= edges_.back())) return std::nullopt;
+  if (!Range{edges_.front(), edges_.back()}.contains(coordinate)) return std::nullopt;
   const Index pixel = std::upper_bound(edges_.begin(), edges_.end() - 1, coordinate) - edges_.begin() - 1;
   return descends_ ? std::ssize(centres_) - 1 - pixel : pixel;
 }

@@ -41,7 +41,7 @@ std::string method_of(const cf::Variable& rain, const std::string& place) {
   const std::string methods = lower_case(rain.attributes.text("cell_methods"));
   const std::string step = rain.attributes.text("GRIB_stepType");
   std::smatch found;
-  const std::string method = std::regex_search(methods, found, of_time) ? found.str(1) : step;
+  std::string method = std::regex_search(methods, found, of_time) ? found.str(1) : step;
   if (method.empty() || method == "point" || method == "instant") return "";
   if (std::set<std::string>{"mean", "average", "avg", "sum", "accum", "accumulation", "accumulated"}.contains(method))
     return method;

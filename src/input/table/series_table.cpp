@@ -86,7 +86,8 @@ std::vector<std::size_t> columns_called(const TableRow& heading, const std::stri
 /// The time is in the first column that is called so, or else in the first that is in use.
 Columns columns_for(const TableRequest& request, Rows table, Columns first_two) {
   const Rows above = table.first(std::min(rows_above_data(table, {first_two.time, first_two.time}) + 1, table.size()));
-  for (auto row = above.rbegin(); row != above.rend(); ++row) {
+  for (std::size_t n = above.size(); n-- > 0;) {
+    const TableRow* const row = &above[n];
     const std::vector<std::size_t> found = columns_called(*row, request.column);
     if (found.empty() || !has_columns(*row) || row->holds_number(first_two.time) ||
         looks_like_date(row->text(first_two.time)))
@@ -94,7 +95,7 @@ Columns columns_for(const TableRequest& request, Rows table, Columns first_two) 
     if (found.size() > 1)
       throw InputError(row->place, "several columns answer to " + in_quotes(request.column),
                        "Give its whole heading, or its number.");
-    Columns columns{0, found.front(), &*row};
+    Columns columns{0, found.front(), row};
     while (columns.time < row->cells.size() && !names_time(*row, columns.time)) ++columns.time;
     if (columns.time == row->cells.size()) columns.time = first_two.time;
     if (columns.time == columns.value)

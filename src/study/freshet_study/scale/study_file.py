@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -49,8 +49,9 @@ class Experiment:
 
     @property
     def configurations(self) -> int:
-        axes = (self.platforms, self.ranks, self.threads, self.sizes, *self.swept.values())
-        return math.prod(max(len(axis), 1) for axis in axes)
+        axes: list[Sized] = [self.platforms, self.ranks, self.threads, self.sizes, *self.swept.values()]
+        lengths: list[int] = [len(axis) or 1 for axis in axes]
+        return math.prod(lengths)
 
 
 @dataclass(frozen=True)
