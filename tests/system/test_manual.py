@@ -16,6 +16,8 @@ from conftest import REPOSITORY
 from freshet_study import cli
 from validation import report
 
+from .binary_files import write_netcdf_rain
+
 PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
 FENCED = re.compile(r"^ *```(\S*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 
@@ -85,6 +87,9 @@ def write_stand_ins(work, value):
         with h5py.File(path, "w") as file:
             file["x"] = file["y"] = (np.arange(CELLS) + 0.5) * CELL_SIZE
             file[value["variable"]] = ones
+    elif isinstance(value, dict) and {"grid", "variable"} <= value.keys():
+        one_pixel = {"x": [0], "y": [0], "time": [24 * 3650, 48 * 3650], "time_units": "hours", "units": "mm/h"}
+        write_netcdf_rain(work.folder / value["grid"], np.ones((2, 1, 1)), name=value["variable"], **one_pixel)
     elif isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
             write_stand_ins(work, item)

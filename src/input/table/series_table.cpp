@@ -107,8 +107,9 @@ Columns columns_for(const TableRequest& request, Rows table, Columns first_two) 
       number == std::floor(number))
     return {first_two.time, static_cast<std::size_t>(number) - 1};
   const auto heading = std::ranges::find_if(above, has_columns);
-  throw InputError(request.file.string(), "no column is called " + in_quotes(request.column),
-                   suggest(request.column, heading == above.end() ? std::vector<std::string>() : heading->cells));
+  throw InputError(
+      request.file.string(), "no column is called " + in_quotes(request.column),
+      heading == above.end() ? "Give the table its headings and rows." : suggest(request.column, heading->cells));
 }
 
 void warn_of_other_columns(Rows headings, Rows data, Columns columns, std::vector<std::string>& warnings) {
