@@ -98,13 +98,15 @@ std::vector<Gauge> gauges_from_list(const YamlValue& entry) {
   return gauges;
 }
 
-}  // namespace
+/// The rows of the table that the entry names, or none.
+std::vector<Gauge> rows_named_by(const YamlValue& entry, std::size_t most) {
+  return entry.is_text() ? points_from_table(entry.file(), false, most) : std::vector<Gauge>();
+}
 
-Points read_points(const YamlValue& entry, std::size_t fewest, std::size_t most) {
-  Points points;
-  if (entry.is_text()) {
-    for (const Gauge& row : points_from_table(entry.file(), false, most)) points.push_back(row.at);
-  } else if (entry.is_list()) {
+Points checked_points(const YamlValue& entry, const std::vector<Gauge>& rows, std::size_t fewest, std::size_t most) {
+  Points points(rows.size());
+  std::ranges::transform(rows, points.begin(), &Gauge::at);
+  if (entry.is_list()) {
     for (const YamlValue& item : entry.items(most)) points.push_back(item.point());
   }
   entry.require_at_most(points.size(), most);
@@ -113,10 +115,16 @@ Points read_points(const YamlValue& entry, std::size_t fewest, std::size_t most)
   return points;
 }
 
+}  // namespace
+
+Points read_points(const YamlValue& entry, std::size_t fewest, std::size_t most) {
+  return checked_points(entry, rows_named_by(entry, most), fewest, most);
+}
+
 Points read_polygon(const YamlValue& entry, Case& flood) {
-  Points polygon = read_points(entry, 3);
-  std::string sign =
-      entry.is_text() ? sign_of_labels(points_from_table(entry.file(), false, limits::outline_points)) : "";
+  const std::vector<Gauge> rows = rows_named_by(entry, limits::outline_points);
+  Points polygon = checked_points(entry, rows, 3, limits::outline_points);
+  std::string sign = sign_of_labels(rows);
   if (sign.empty()) sign = sign_of_several_outlines(polygon);
   if (!sign.empty()) {
     flood.warnings.push_back(fmt::format(

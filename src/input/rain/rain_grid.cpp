@@ -143,7 +143,7 @@ std::vector<double> GriddedRain::read_rates(double time, const Box& pixels) cons
     return unit_ * (is_depth_ ? 1 : hours(times_.covered[n])) / hours(times_.falls[*frame]);
   };
   std::vector<double> rates = read_frame(*frame, pixels);
-  const std::vector<double> earlier = accumulates ? read_frame(*frame - 1, pixels) : std::vector<double>(rates.size());
+  const std::vector<double> earlier = accumulates ? read_frame(*frame - 1, pixels) : std::vector<double>();
   const double own_weight = weight(*frame);
   const double earlier_weight = accumulates ? weight(*frame - 1) : 0;
   // Packing and spectral models leave dry pixels a little below zero, and running totals a little below the last.

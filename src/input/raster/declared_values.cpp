@@ -20,9 +20,9 @@ double factor_to_field(const DeclaredValues& declared, const FieldSource& source
   const std::string& units = source.units.empty() ? declared.units : source.units;
   const bool crs_speaks = use.units == "m" && source.units.empty() && declared.unit_of_crs;
   const double of_crs = declared.unit_of_crs.value_or(1);
-  std::optional<double> factor = factor_between(units, use.units);
+  std::optional<double> factor = names_no_unit(units) ? (crs_speaks ? of_crs : 1) : factor_between(units, use.units);
   // GDAL repeats the CRS's own name for its unit, which may be known nowhere else.
-  if (names_no_unit(units) || (!factor && crs_speaks)) factor = crs_speaks ? of_crs : 1;
+  if (!factor && crs_speaks) factor = of_crs;
   if (!factor) {
     throw InputError(place, fmt::format("its values are in {}, which cannot be made {}", in_quotes(units), use.units),
                      say_units + unit_library::advice);

@@ -23,13 +23,11 @@ inline bool looks_like_gap_marker(double value) {
 inline void report_gap_markers(const std::vector<Sample>& samples,
                                const std::function<std::string(std::size_t)>& text_of,
                                std::vector<std::string>& warnings) {
-  double least = never;
-  double most = -never;
+  Range others = no_values;
   for (const Sample& sample : samples) {
-    if (looks_like_gap_marker(sample.value)) continue;
-    least = std::min(least, sample.value);
-    most = std::max(most, sample.value);
+    if (!looks_like_gap_marker(sample.value)) others.include(sample.value);
   }
+  const double least = others.least, most = others.most;
   bool has_warned = false;
   for (std::size_t n = 0; n < samples.size(); ++n) {
     const double value = samples[n].value;
