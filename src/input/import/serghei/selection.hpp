@@ -31,11 +31,12 @@ struct Selection {
 /// passes through, so that the wall beside a corner stays one; or, if it has none such, all of them.
 inline Selection select(const Points& polygon, Point flow, const Terrain& terrain) {
   const Box near = cells_near(polygon, 0, terrain.grid, terrain.grid.box());
+  const Polygon area(polygon);
   std::vector<std::vector<Face>> by_cell;
   CellIndex normals;  // summed in whole numbers, so that opposite faces cancel exactly
   for (Index n = 0; n < near.cells(); ++n) {
     const std::vector<Face> faces = outer_faces(near.cell_at(n), terrain);
-    if (faces.empty() || !is_inside(terrain.grid.centre(near.cell_at(n)), polygon)) continue;
+    if (faces.empty() || !area.contains(terrain.grid.centre(near.cell_at(n)))) continue;
     for (const Face face : faces) normals = next_to(normals, face.side);
     by_cell.push_back(faces);
   }

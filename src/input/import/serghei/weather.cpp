@@ -58,9 +58,10 @@ void carry_polygons(Positional& text, const Word& count, const Word& first_name,
     rates.push_back(read_rates(zone_text, zone_text.item("the number of rows"), 1, units).front());
     zone_text.finish(job.origin);
   }
+  const std::vector<Polygon> areas(polygons.begin(), polygons.end());
   const ZoneOf last_zone_at = [&](CellIndex cell) -> std::optional<Index> {
     for (Index zone = zones - 1; zone >= 0; --zone) {
-      if (surroundings[zone].contains(cell) && is_inside(grid.centre(cell), polygons[zone])) return zone;
+      if (surroundings[zone].contains(cell) && areas[zone].contains(grid.centre(cell))) return zone;
     }
     return std::nullopt;
   };
