@@ -91,6 +91,7 @@ WHOLE = {
     "a variable in feet": lambda work: netcdf(work, GROUND / FOOT, units="ft"),
     "metres with a remark": lambda work: netcdf(work, GROUND, units="m a.s.l."),
     "metres with a datum": lambda work: netcdf(work, GROUND, units="Meters (NAVD88)"),
+    "feet above a datum": lambda work: netcdf(work, GROUND / FOOT, units="feet above NGVD 1929"),
     "soundings": lambda work: netcdf(work, -GROUND, positive="down"),
     "soundings by name": lambda work: netcdf(work, -GROUND, standard_name="sea_floor_depth_below_geoid"),
     "bare, from the south": lambda work: netcdf(work, GROUND),
@@ -150,6 +151,8 @@ def cut_short(work):
 UNFIT = {
     "not a length": (lambda work: netcdf(work, GROUND, units="m2 s-2"), "'m2 s-2'"),
     "an unknown unit": (lambda work: geotiff(work, GROUND, change=in_units("hands high")), "units: m"),
+    "a scale as a remark": (lambda work: netcdf(work, GROUND, units="m (times 100)"), "units: m"),
+    "a scale after a datum": (lambda work: netcdf(work, GROUND, units="m above sea level x 100"), "units: m"),
     "two units": (lambda work: geotiff(work, GROUND, "EPSG:26916+6360", change=in_units("m")), "but its CRS"),
     "classes": (lambda work: netcdf(work, GROUND, flag_meanings="grass wood"), "classes"),
     "complex": (lambda work: geotiff(work, GROUND, eType=gdal.GDT_CFloat32), "complex"),

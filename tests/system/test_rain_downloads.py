@@ -116,7 +116,8 @@ def test_what_the_file_leaves_open_gives_a_warning(work, doubt):
 
 @pytest.mark.parametrize(
     ("units", "per_mm_h"),
-    [("kg m**-2 s**-1", 1 / 3600), ("kg/m^2/s", 1 / 3600), ("MM/HR", 1), ("mm/day", 24), ("mm/5min", 1 / 12)],
+    [("kg m**-2 s**-1", 1 / 3600), ("kg/m^2/s", 1 / 3600), ("MM/HR", 1), ("mm/day", 24), ("mm/5min", 1 / 12)]
+    + [("mm (day)-1", 24), ("mm of water per day", 24), ("m of water equivalent s**-1", 1 / 3.6e6)],
 )
 def test_spellings_of_units(work, units, per_mm_h):
     write_uniform(work, DEPTHS * per_mm_h, ENDS - 1, units=units)
@@ -146,6 +147,8 @@ UNFIT = {
     "a model's calendar": ({"time": {"calendar": "360_day"}}, "360_day"),
     "months": ({"time": {"units": "months since 2024-02-01"}}, "months"),
     "peaks": ({"cell_methods": "area: mean time: maximum"}, "maximum"),
+    "a period as a remark": ({"units": "mm (per day)", "bounds": HOURLY}, "rain.units"),
+    "a scale as a remark": ({"units": "mm (tenths)", "bounds": HOURLY}, "rain.units"),
     "temperature": ({"units": "K"}, "rain.units"),
     "overlaps": ({"bounds": np.c_[ENDS - 2, ENDS]}, "overlap"),
     "falling totals": ({"bounds": np.c_[0 * ENDS, ENDS], "units": "mm"}, "may not fall"),

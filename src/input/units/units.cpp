@@ -11,14 +11,20 @@ namespace {
 
 constexpr std::size_t longest_units = 200;
 
+/// Only a datum may be dropped: any other remark might be a period or a scale.
+std::string without_datum(const std::string& height) {
+  static const std::regex datum(
+      R"((\w)(?: | ?\()(?:(?:above|below|relative to) [a-z .-]+|navd|ngvd|cgvd|nap|nhn|dhhn|egm|odn|a[oh]d)"
+      R"(|(?:a\.?)?m?\.?s\.?l\.?)[ -]?(?:\d\d|\d{4})?\)?$)");
+  return std::regex_replace(height, datum, "$1");
+}
+
 /// What data providers write, and UDUNITS-2 refuses or misreads.
 std::string in_standard_spelling(const std::string& text) {
-  static const std::regex remark(
-      R"((\w)(?: of water.*| ?\((?![\d.]+ ?[a-z]+\))[a-z][a-z .]{2}.*| (?:above|below|relative|navd|ngvd|nap|nhn|egm).*)"
-      R"(| a\.?m?\.?s\.?l\.?| msl| a[oh]d)$)");
+  static const std::regex water(R"( (?:of )?(?:liquid )?water(?: equivalent)?| ?\((?:liquid )?water equivalent\))");
   static const std::regex survey_foot(R"(^(?:us[ _]survey[ _]f(?:oo|ee)t|ftus|foot_us|us-ft)$)");
   static const std::regex period(R"(/ ?(\d+) ?([a-z]+)$)");  // mm/5min
-  const std::string plain = std::regex_replace(lower_case(trimmed(text)), remark, "$1");
+  const std::string plain = std::regex_replace(text, water, "");
   return std::regex_replace(std::regex_replace(plain, survey_foot, "us_survey_foot"), period, "/($1 $2)");
 }
 
@@ -32,7 +38,8 @@ bool names_no_unit(const std::string& text) {
 std::optional<double> factor_between(const std::string& given, const std::string& wanted) {
   if (given == wanted) return 1;
   if (given.size() > longest_units) return std::nullopt;
-  return unit_library::factor(in_standard_spelling(given), wanted);
+  const std::string text = lower_case(trimmed(given));
+  return unit_library::factor(in_standard_spelling(wanted == "m" ? without_datum(text) : text), wanted);
 }
 
 std::optional<Date> reference_date(const std::string& text, bool proleptic) {
