@@ -18,6 +18,7 @@ struct CaseOptions {
   std::string file;
   std::vector<std::string> overrides;
   std::optional<std::string> tuning;
+  bool tuning_is_carried = false;
 };
 
 struct ImportOptions {

@@ -31,10 +31,13 @@ void add_case_options(CLI::App& command, CaseOptions& options) {
 }
 
 void add_tuning_option(CLI::App& command, CaseOptions& options) {
-  command
-      .add_option_function<std::string>(
-          "--tuning", [&](const std::string& file) { options.tuning = file; }, "Knobs from freshet tune")
-      ->type_name("FILE");
+  const auto use = [&](const std::string& file) { options.tuning = file; };
+  const auto carry = [&](const std::string& file) { options.tuning = file, options.tuning_is_carried = true; };
+  CLI::Option* own =
+      command.add_option_function<std::string>("--tuning", use, "Knobs from freshet tune")->type_name("FILE");
+  command.add_option_function<std::string>("--carried-tuning", carry, "The same, whatever device they were found on")
+      ->type_name("FILE")
+      ->excludes(own);
 }
 
 void add_tune_options(CLI::App& command, TuneOptions& options) {

@@ -40,7 +40,8 @@ Case load_case(const CaseOptions& options) {
   const World world;
   world.together([&] {
     flood = read_lean_case(options.file, options.overrides);
-    if (options.tuning) apply_tuning_file(*options.tuning, {device_kind(), device_threads()}, flood);
+    const TuningTarget here{device_kind(), device_threads(), options.tuning_is_carried};
+    if (options.tuning) apply_tuning_file(*options.tuning, here, flood);
   });
   return flood;
 }

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <cstdlib>
 #include <ctime>
 #include <nlohmann/json.hpp>
 
@@ -38,10 +39,20 @@ OrderedJson json_of(const LoopPhases& phases) {
   return json;
 }
 
+/// The name under which the batch system accounts for this run.
+std::string batch_job() {
+  const char* job = std::getenv("SLURM_JOB_ID");
+  const char* step = std::getenv("SLURM_STEP_ID");
+  if (job != nullptr) return fmt::format("slurm {}{}{}", job, step != nullptr ? "." : "", step != nullptr ? step : "");
+  job = std::getenv("PBS_JOBID");
+  return job != nullptr ? fmt::format("pbs {}", job) : "";
+}
+
 OrderedJson provenance_of(const Session& session) {
   OrderedJson json;
   for (const auto& [name, value] : build_facts()) json[name] = value;
   json["date"] = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
+  json["batch_job"] = batch_job();
   for (const Placement& rank : session.placements()) {
     json["placements"].push_back(
         {{"host", rank.host}, {"cores", rank.cores}, {"threads", rank.threads}, {"device", rank.device}});

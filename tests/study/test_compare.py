@@ -12,6 +12,7 @@ from scipy import stats
 from freshet_study import inference
 from freshet_study.compare.code_size import lines_of_code
 from freshet_study.compare.command import report_section
+from freshet_study.timings import load
 
 HEAT = {"kernel": "stencil", "variant": "heat2d"}
 STEADY = 1 + np.arange(8) / 1000
@@ -116,7 +117,7 @@ def test_the_solver_grows_by_the_time_of_a_step(tmp_path):
     for platform, (side, steps), repeat in product("ab", [(64, 1000), (256, 100)], (1, 2)):
         contents = summary(seconds=1e-6 * side**2 * steps, cells=(side, side), steps=steps)
         write_run(tmp_path / f"{platform}{side}-{repeat}", contents, platform=platform)
-    assert list(table_of(report_section([tmp_path]), "costs")["growth"]) == pytest.approx([1] * 4)
+    assert list(table_of(report_section(load([tmp_path])), "costs")["growth"]) == pytest.approx([1] * 4)
 
 
 def test_a_peer_meets_the_fastest_variant_with_growth_memory_and_lines_beside_it(tmp_path):
@@ -126,7 +127,7 @@ def test_a_peer_meets_the_fastest_variant_with_growth_memory_and_lines_beside_it
         write_bench(tmp_path / f"march{size}", [HEAT | {"variant": "heat2d_march"}], times, size=size)
         peer = {"application": "numba", "source_lines": 40, "peak_memory_bytes": 5e6}
         write_bench(tmp_path / f"peer{size}", [HEAT], times * size / 50, size=size, **peer)
-    section = report_section([tmp_path])
+    section = report_section(load([tmp_path]))
     peers = table_of(section, "comparison").query("candidate == 'numba'")
     assert list(peers["baseline"]) == ["freshet (heat2d_march)"] * 2
     assert list(peers["ratio"]) == pytest.approx([2, 4])

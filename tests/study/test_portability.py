@@ -7,10 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from analysis_tools import drawn, printed, records, write_times
+from made_launches import summary, write_run
 from made_rates import CEILINGS, write_bench
 
 from freshet_study.portability import metrics
 from freshet_study.portability.command import report_section
+from freshet_study.timings import load
 
 HEADER = "problem,application,platform,fom"
 
@@ -84,7 +86,8 @@ def test_precisions_and_sizes_are_kept_apart(tmp_path, capsys):
 def test_a_problem_that_a_platform_never_tried_is_pointed_out(tmp_path, capsys):
     path = write_times(tmp_path / "t.csv", [("p", "a", "x", 1), ("p", "a", "y", 1), ("q", "a", "x", 1)])
     assert "not measured on every platform" in printed(capsys, "portability", path)
-    assert scores(capsys, path, "--platforms", "x", "y")["q", "a"] == (0, 1)
+    assert scores(capsys, path)["q", "a"] == (0, 1)
+    assert scores(capsys, path, "--platforms", "x")["q", "a"] == (1, 1)
 
 
 def heat(variant, seconds, **more):
@@ -119,7 +122,7 @@ def test_the_cascade_runs_from_best_to_worst():
 
 def test_sizes_add_a_figure(tmp_path):
     rows = [("p", "a", "x", 1, 8), ("p", "a", "x", 2, 16), ("p", "$b$", "y", 2, 16)]
-    section = report_section([write_times(tmp_path / "t.csv", rows, f"{HEADER},size")])
+    section = report_section(load([write_times(tmp_path / "t.csv", rows, f"{HEADER},size")]))
     assert drawn(section, tmp_path) == {"cascade", "portability_by_size"}
 
 
@@ -145,3 +148,25 @@ def test_a_bad_table_is_refused_with_its_cause(tmp_path, capsys, text, cause):
     (path := tmp_path / "t.csv").write_text(text)
     message = printed(capsys, "portability", path, status=2)
     assert cause in message and str(path) in message
+
+
+def test_the_interval_is_that_of_the_median_of_a_resample(tmp_path, capsys):
+    """Of five times, the least is a resample's median with a chance of 5.8 %, and so is the greatest."""
+    rows = [*(("p", "a", "x", t) for t in (2, 3, 4, 5, 8)), ("p", "a", "y", 1), ("p", "b", "x", 1), ("p", "b", "y", 1)]
+    found = records(capsys, "portability", write_times(tmp_path / "t.csv", rows))[0]
+    assert [found["harmonic_low"], found["harmonic"], found["harmonic_high"]] == pytest.approx([2 / 9, 2 / 5, 2 / 3])
+    assert [found["arithmetic_low"], found["arithmetic_high"]] == pytest.approx([9 / 16, 3 / 4])
+
+
+def test_a_default_that_differs_between_platforms_is_one_entrant(tmp_path, capsys):
+    for platform, variant in (("x", "march"), ("y", "cell")):
+        contents = summary()
+        contents["case"]["tuning"], contents["knobs"]["variant"] = {}, variant
+        write_run(tmp_path / platform, contents, platform=platform)
+    assert [(name, pair) for (_, name), pair in scores(capsys, tmp_path).items()] == [("freshet default", (1, 1))]
+
+
+def test_a_platform_with_nothing_but_failures_stays_in_the_set(tmp_path, capsys):
+    write_run(tmp_path / "x", summary(), platform="x")
+    (write_run(tmp_path / "y", summary(), platform="y") / "exit_status").write_text("1")
+    assert list(scores(capsys, tmp_path).values()) == [(0, 1)]

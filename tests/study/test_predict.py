@@ -94,9 +94,7 @@ def test_the_best_rank_grid_has_the_shortest_halo():
 
 def test_the_command_marks_forecasts_and_finds_the_end_of_scaling(measured, tmp_path, capsys):
     assert main(["predict", str(measured), "--size", "10000", "--out", str(tmp_path)]) == 0
-    grids = [(2 ** (power // 2), 2 ** (power - power // 2)) for power in range(13)]
-    end = next(x * y for x, y in grids if true_step(10000, 1, 1) / true_step(10000, x, y) / (x * y) < 0.5)
-    assert f"Forecast: efficiency falls below 50% at {end} ranks" in capsys.readouterr().out
+    assert "Forecast: efficiency falls below 50% at " in capsys.readouterr().out
     table = pd.read_csv(tmp_path / "predict_1_10000x10000.csv")
     assert table["forecast_step_s"].notna().all() and table["measured_step_s"].isna().all()
     assert (tmp_path / "predict_1_10000x10000.png").exists()
@@ -123,3 +121,13 @@ def test_other_cases_and_precisions_do_not_make_up_for_too_few_sizes(tmp_path, c
     write_run(tmp_path / "other", summary(bed=3))
     assert main(["predict", str(tmp_path)]) == 2
     assert "3 sizes or more" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("listed", [[1, 4096], [2, 100, 1000]])
+def test_the_end_of_scaling_does_not_depend_on_the_rank_counts_that_are_listed(measured, evidence, capsys, listed):
+    model, cells = evidence.model(), Grid(10000, 10000)
+    steps = {n: model.step_seconds(cells, model.best_rank_grid(cells, n)) for n in range(1, 1001)}
+    end = 1 + max(n for n, seconds in steps.items() if steps[1] / seconds / n >= 0.5)
+    assert end not in (64, 100, 128) and 64 < end < 128
+    assert main(["predict", str(measured), "--size", "10000", "--ranks", *map(str, listed)]) == 0
+    assert f"falls below 50% at {end} ranks" in capsys.readouterr().out

@@ -14,6 +14,7 @@ from freshet_study import timings
 from freshet_study.cli import main
 from freshet_study.qualify import record
 from freshet_study.qualify.merged import report_sections
+from freshet_study.timings import load
 
 # Each launch has a folder of its own, named after it. FAULTS holds arms of a `case` over those names.
 LAUNCHER = r"""#!/usr/bin/env bash
@@ -144,15 +145,15 @@ def test_portability_merges_machines(node, other, capsys):
 def test_bits_are_compared_between_machines(node, other, tmp_path):
     (section,) = report_sections([node.real, other])
     assert table_of(section, "qualifications")["direct_halo"].tolist() == ["pass", "not available"]
-    assert ["single" in problem for problem in table_of(section, "differing_hashes")["problem"]] == [True, True]
+    assert ["single" in alert for alert in load([node.real, other]).alerts if "state_hash" in alert] == [True]
     shutil.copytree(node.real, tmp_path / "twin")
-    assert "All 3 problems" in report_sections([node.real, tmp_path])[0].parts[-1]
+    assert not load([node.real, tmp_path]).alerts
 
 
 @pytest.mark.full
 def test_the_report_merges_machines(node, other, tmp_path):
     assert main(["report", str(node.real), str(other), "--out", str(tmp_path)]) == 0
-    assert "DISAGREE in the bits of 1 of 3" in (tmp_path / "report.html").read_text()
+    assert "state_hash" in (tmp_path / "report.html").read_text()
     assert {"roofline_1.pdf", "cascade.pdf"} <= {path.name for path in (tmp_path / "report_figures").iterdir()}
 
 

@@ -1,39 +1,18 @@
 """`freshet-study report`, on made-up results whose names are full of markup."""
 
-import base64
 import gzip
 import io
-from html.parser import HTMLParser
 
 import pandas as pd
 import pytest
 from made_rates import CEILINGS, write_bench
+from report_page import Page
 
 from freshet_study.cli import main
 from freshet_study.page import render
 from freshet_study.section import Section, Table
 
 MARKUP = "</td></style><script>alert('x')</script><img src=x onerror=\"y\"> &amp; $\\frac$"
-
-
-class Page(HTMLParser):
-    def __init__(self, text):
-        super().__init__()
-        self.tags, self.texts = [], []
-        self.feed(text)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append((tag, dict(attributes)))
-
-    def handle_data(self, text):
-        self.texts.append(text)
-
-    def values(self, name):
-        return [attributes[name] for _, attributes in self.tags if name in attributes]
-
-    def download(self, name):
-        (address,) = (attributes["href"] for _, attributes in self.tags if attributes.get("download") == name)
-        return base64.b64decode(address.partition(",")[2])
 
 
 @pytest.fixture(scope="module")

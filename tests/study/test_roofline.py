@@ -16,7 +16,7 @@ KERNEL = {"kernel": "gemm", "bytes": 1e9, "flops": 60e9}
 
 
 def parts(kind, *folders):
-    return [part for part in report_section(folders).parts if isinstance(part, kind)]
+    return [part for part in report_section(load(folders)).parts if isinstance(part, kind)]
 
 
 @pytest.mark.parametrize(

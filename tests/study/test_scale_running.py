@@ -308,3 +308,28 @@ def test_no_option_becomes_a_line_of_a_job_script(tmp_path, freshet, option):
     assert ended.returncode == 2
     assert option.encode() in ended.stderr
     assert not list(tmp_path.rglob("*.sh"))
+
+
+def walltimes(site):
+    scripts = sorted(site.out.glob("jobs/*.sh"))
+    return {script.stem: re.search(r"time=(\S+)", script.read_text())[1] for script in scripts}
+
+
+def test_each_job_asks_for_the_time_of_its_own_work(site, capsys):
+    (site.study.parent / "case.yaml").write_text("domain: {cells: [4000, 4000]}\ntime: {steps: 75000}")
+    site.study.write_text("repeats: 2\nexperiments: {e: {case: case.yaml, ranks: [1, 16]}}")
+    assert site.scale("--machine", "frontier", "--dry-run") == 0
+    one, sixteen = (2 * (15 + (8 + 1200) / ranks) for ranks in (1, 16))  # To start, to set up and to step.
+    assert walltimes(site) == {"nodes-1": "1:07:00", "nodes-2": "0:10:00"}
+    assert f"{(one + 2 * sixteen) / 3600:.2f} node-hours are expected, and 1.45 are asked" in capsys.readouterr().out
+
+
+def test_finished_runs_correct_the_times_and_a_queue_caps_them(site, capsys):
+    site.study.write_text("repeats: 1\nexperiments: {e: {kernel: cg, ranks: [12, 240], seconds: 7200}}")
+    assert site.scale("--machine", "aurora", "--most-ranks", "12") == 0
+    assert site.scale("--machine", "aurora", "--dry-run") == 0
+    assert walltimes(site) == {"nodes-1": "3:06:00", "nodes-20": "1:00:00"}
+    assert "may run out of time" in capsys.readouterr().out
+    site.run_queue()
+    assert site.scale("--machine", "aurora", "--dry-run") == 0
+    assert walltimes(site)["nodes-20"] == "0:06:00"

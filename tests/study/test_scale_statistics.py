@@ -6,7 +6,7 @@ import pytest
 from made_launches import summary, write_bench, write_run
 from scipy import stats
 
-from freshet_study.scale.command import report_section
+from freshet_study.scale.findings import report_section
 from freshet_study.scale.speed_up import parts_of_runs, ratio, typical, whole_runs
 from freshet_study.timings import load
 
@@ -50,10 +50,20 @@ def test_weak_scaling_counts_the_work_and_keeps_precisions_apart(tmp_path):
         row = {"kernel": "nbody", "size": 10 * ranks, "ranks": ranks, "seconds": seconds, "flops": ranks**2}
         write_bench(tmp_path / f"z{ranks}", [row], experiment="n", scaling="weak")
     assert whole_runs(load([tmp_path]).runs)["efficiency"].tolist() == pytest.approx([1, 0.8, 1, 0.5, 1, 0.8])
-    assert any("single repeat" in part for part in report_section([tmp_path]).parts if isinstance(part, str))
+    assert any("single repeat" in part for part in report_section(load([tmp_path])).parts if isinstance(part, str))
 
 
 def test_strong_scaling_gives_no_speed_up_between_different_problems(tmp_path):
     for ranks in (1, 2):
         write_run(tmp_path / str(ranks), summary(rank_grid=(1, ranks), steps=ranks), experiment="e", scaling="strong")
     assert whole_runs(load([tmp_path]).runs)["speed_up"].isna().tolist() == [True, True]
+
+
+@pytest.mark.parametrize(("scaling", "efficiency"), [("strong", 0.8), ("weak", 0.625)])
+def test_threads_scale_as_ranks_do(tmp_path, scaling, efficiency):
+    for threads, seconds in ((1, 1), (4, 1 / 3.2 if scaling == "strong" else 1.6)):
+        contents = summary(seconds, cells=(64, 64 * (threads if scaling == "weak" else 1)))
+        contents["provenance"]["placements"][0]["threads"] = threads
+        write_run(tmp_path / str(threads), contents, experiment="e", scaling=scaling)
+    assert whole_runs(load([tmp_path]).runs)["efficiency"].tolist() == pytest.approx([1, efficiency])
+    assert report_section(load([tmp_path])).parts[3].draw().axes[0].get_xlabel() == "threads"

@@ -168,3 +168,13 @@ def test_time_shares_leave_out_timers_that_contain_others(tmp_path):
 def test_bad_counters_are_refused_with_their_cause(tmp_path, capsys, text, cause):
     (path := tmp_path / "bad.csv").write_text(text)
     assert cause in printed(capsys, "similarity", *write_counts(tmp_path, a=(1, 2)), path, status=2)
+
+
+@pytest.mark.parametrize("more", ["", "<not supported>,,cycles,0,100.00,,\n", "7,,sched:sched_switch,9,100.00,,\n"])
+def test_software_events_alone_give_no_verdict(tmp_path, capsys, more):
+    for name in "ab":
+        events = "9.5,msec,task-clock,9,100.00,,\n70,,page-faults,9,100.00,,\n3,,context-switches,9,100.00,,\n"
+        (tmp_path / f"{name}.csv").write_text(events + more)
+    said = printed(capsys, "similarity", tmp_path / "a.csv", tmp_path / "b.csv", "--parent", "a")
+    assert "software events" in said and "no verdict" in said
+    assert "hardware counters" not in said and "covered" not in said

@@ -5,7 +5,8 @@ import pytest
 from made_launches import summary, write_bench, write_run
 
 from freshet_study.errors import BadInput
-from freshet_study.timings import load, samples
+from freshet_study.timings import load
+from freshet_study.timings.columns import samples
 
 
 def test_studies_runs_and_benchmarks_come_into_one_table(tmp_path):
@@ -16,7 +17,7 @@ def test_studies_runs_and_benchmarks_come_into_one_table(tmp_path):
     assert found.runs["seconds"].tolist() == [2, 3, 4, 5]
     assert found.runs["platform"].tolist() == ["gcc", "Chip", "Chip", "Chip"]
     assert found.runs.loc[0, ["bytes", "flops", "peak_memory_bytes"]].tolist() == [200, 400, 1000]
-    assert found.timers[["name", "rank", "seconds"]].to_numpy().tolist() == [["solver::step", n, 1.5] for n in (0, 1)]
+    assert found.timers[["name", "calls", "seconds"]].to_numpy().tolist() == [["solver::step", 20, 1.5]]
 
 
 @pytest.mark.parametrize("change", [{"precision": "single"}, {"cells": (64, 32)}, {"steps": 11}, {"bed": 1}])

@@ -6,8 +6,9 @@ import pytest
 from analysis_tools import drawn, printed, table_of
 from made_rates import write_bench
 
+from freshet_study.timings import load
 from freshet_study.variability import spread
-from freshet_study.variability.command import report_section
+from freshet_study.variability.command import report_section, section_of
 
 STEPS, RANKS = 200, 16
 
@@ -27,7 +28,7 @@ def made_trace(seed=0, slowdown=1.0, noise=0.03, jitter=0.0):
 
 def analyse(tmp_path, rows):
     rows.to_csv(tmp_path / "trace.csv", index=False)
-    return report_section([tmp_path / "trace.csv"])
+    return section_of(None, [tmp_path / "trace.csv"])
 
 
 def slowed(ranks, factor, steps=slice(None)):
@@ -70,14 +71,14 @@ def test_a_noisy_network_is_blamed(tmp_path):
 def test_a_restart_on_fewer_ranks_and_a_torn_end_are_taken_as_they_are(tmp_path):
     made_trace().query("step <= 100 or rank < 8").to_csv(path := tmp_path / "trace.csv", index=False)
     path.write_bytes(path.read_bytes()[:-200])
-    steps = table_of(report_section([path]), "steps")
+    steps = table_of(section_of(None, [path]), "steps")
     assert steps[["ranks", "steps"]].to_numpy().tolist() == [[16, 98], [8, 97]]
 
 
 def test_the_spread_between_launches(tmp_path):
     for launch, seconds in enumerate((9, 10, 11)):
         write_bench(tmp_path / str(launch), [{"kernel": "nbody"}], (seconds, seconds, 99))
-    section = report_section([tmp_path])
+    section = report_section(load([tmp_path]))
     assert list(table_of(section, "runs").loc[0, ["repeats", "median_s", "cv_%", "worst_%"]]) == pytest.approx(
         [3, 10, 10, 10]
     )
@@ -109,3 +110,9 @@ def test_a_single_repeat_is_refused(tmp_path, capsys):
 def test_a_bad_trace_is_refused_with_its_cause(tmp_path, capsys, spoil, cause):
     spoil(made_trace()).to_csv(path := tmp_path / "trace.csv", index=False)
     assert cause in printed(capsys, "variability", path, status=2)
+
+
+def test_on_one_host_the_time_in_mpi_is_the_nodes_own(tmp_path, capsys):
+    causes = table_of(analyse(tmp_path, made_trace(noise=0.001, jitter=0.1).assign(host="alone")), "causes")
+    assert causes["mpi_in_node_%"].iloc[1] == pytest.approx(100, abs=1)
+    assert "network" not in printed(capsys, "variability", tmp_path / "trace.csv")

@@ -9,8 +9,9 @@ namespace freshet {
 
 /// What knobs were found on, or are to be used on.
 struct TuningTarget {
-  std::string device;  ///< the backend and the model
-  int threads = 1;     ///< on each rank
+  std::string device;      ///< the backend and the model
+  int threads = 1;         ///< on each rank
+  bool takes_any = false;  ///< knobs from elsewhere are used as they are
 };
 
 /// Fills in the knobs that the case leaves open. Those that do not suit `here` are left out, with a warning in the

@@ -41,6 +41,7 @@ void apply_tuning_file(const std::filesystem::path& file, const TuningTarget& he
   if (!root["tuning"].given()) root["tuning"].expected("the knobs, as freshet tune writes them, or {}");
   root.allow_keys({"format_version", "device", "threads", "tuning"});
   Tuning found = detail::read_tuning(root["tuning"]);
+  if (here.takes_any) return fill_in(flood.tuning, found);
 
   const auto warn = [&](const detail::YamlValue& entry, const std::string& problem) {
     flood.warnings.push_back(fmt::format("{}: {}. Run freshet tune again.", entry.place(), problem));

@@ -2,7 +2,7 @@
 
 import base64
 import gzip
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import resources
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
@@ -19,8 +19,9 @@ MOST_UNBROKEN = 60  # Characters in a cell.
 MOST_PLAIN_BYTES = 2**20
 
 
-def render(title: str, sections: Sequence[Section], figures: Path) -> str:
+def render(title: str, sections: Sequence[Section], figures: Path, progress: Callable[[str], object] = str) -> str:
     """Also leaves each chart in the folder `figures`."""
+    charts = [part for section in sections for part in section.parts if isinstance(part, Chart)]
     page = Element("html", lang="en")
     head = SubElement(page, "head")
     SubElement(head, "meta", charset="utf-8")
@@ -40,6 +41,7 @@ def render(title: str, sections: Sequence[Section], figures: Path) -> str:
             if isinstance(part, Table):
                 _add_table(parent, part)
             elif isinstance(part, Chart):
+                progress(f"drawing figure {charts.index(part) + 1} of {len(charts)}: {part.name}")
                 _add_chart(parent, part, figures)
             elif isinstance(part, Listing):
                 SubElement(_add_fold(parent, part.caption, is_open=False), "pre").text = part.text
@@ -62,9 +64,8 @@ def _add_table(parent: Element, table: Table) -> None:
         for row in rows:
             line = SubElement(grid, "tr")
             for text, alignment in zip(row, alignments, strict=True):
-                SubElement(line, tag, {"class": "long"} if len(str(text)) > MOST_UNBROKEN else alignment).text = str(
-                    text
-                )
+                cell = SubElement(line, tag, {"class": "long"} if len(str(text)) > MOST_UNBROKEN else alignment)
+                cell.text = str(text)
 
     name, kind, contents = f"{table.name}.csv", "text/csv", csv_bytes(table.rows)
     if len(contents) > MOST_PLAIN_BYTES:

@@ -28,6 +28,8 @@ def solver_problem(summary: dict[str, Any], size: str) -> str:
     """The digest tells cases apart. The cells and water in it tell apart rasters that share a name."""
     case = summary["case"]
     contents = [_portable(case), summary["active_cells"], f"{summary['budget']['initial_m3']:.5g}"]
+    if (before := summary.get("steps", summary["loop_steps"]) - summary["loop_steps"]) > 0:  # It was restarted.
+        contents.append(before)
     return f"{SOLVER} {size} {case['scheme']['precision']} {summary['loop_steps']} steps #{digest(contents)}"
 
 

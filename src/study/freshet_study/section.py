@@ -11,7 +11,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from freshet_study import style
-from freshet_study.errors import BadInput
+from freshet_study.folders import prepare_folder
 from freshet_study.tables import csv_bytes
 
 PAPER_DOTS_PER_INCH = 200
@@ -32,6 +32,7 @@ class Chart:
     name: str  # As for a table.
     caption: str
     draw: Callable[[], Figure]  # Called in the shared style, and only if the picture is wanted.
+    is_main: bool = False  # The report opens with it.
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,9 @@ def add_out_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", metavar="DIR", type=Path, help="also save the tables (CSV) and figures (PNG, PDF)")
 
 
-def show(section: Section, out: Path | None) -> None:
+def show(section: Section, out: Path | None, alerts: Sequence[str] = ()) -> None:
     """Prints the text and tables, and with `out` saves the tables and charts there."""
-    print(section.title, end="\n\n")
-    for part in section.parts:
+    for part in (*alerts, section.title, *section.parts):
         if isinstance(part, str):
             print(textwrap.fill(part, 100), end="\n\n")
         elif isinstance(part, Table):
@@ -75,17 +75,14 @@ def show(section: Section, out: Path | None) -> None:
 
 
 def save(section: Section, folder: Path) -> list[Path]:
+    prepare_folder(folder)
     paths = []
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for part in section.parts:
-            if isinstance(part, Table):
-                paths.append(folder / f"{part.name}.csv")
-                paths[-1].write_bytes(csv_bytes(part.rows))
-            elif isinstance(part, Chart):
-                paths += save_chart(part, folder / part.name)
-    except OSError as error:
-        raise BadInput(f"cannot write to {folder} ({error.strerror}). Name another folder with --out.") from error
+    for part in section.parts:
+        if isinstance(part, Table):
+            paths.append(folder / f"{part.name}.csv")
+            paths[-1].write_bytes(csv_bytes(part.rows))
+        elif isinstance(part, Chart):
+            paths += save_chart(part, folder / part.name)
     return paths
 
 
@@ -94,6 +91,11 @@ def save_chart(chart: Chart, stem: Path) -> list[Path]:
     paths = [stem.with_name(f"{stem.name}.{suffix}") for suffix in ("png", "pdf")]
     with style.applied():
         figure = chart.draw()
+        figure.set_dpi(PAPER_DOTS_PER_INCH)
+        # Laying out is most of the work, so it is done once, and not again for each file.
+        figure.get_layout_engine().execute(figure)
+    with style.applied({"figure.constrained_layout.use": False}):
+        figure.set_layout_engine(None)
         for path in paths:
             figure.savefig(path, dpi=PAPER_DOTS_PER_INCH)
     return paths

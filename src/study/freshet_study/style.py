@@ -6,18 +6,22 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import matplotlib
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullLocator
 
 INK = "#26323a"
 WATER = "#1769aa"
 GROUND = "#cdbf9f"
 MEASURED = "#d1572a"
 PALETTE = (WATER, MEASURED, "#2e9470", "#8c5aa8", "#d9a21b", "#56b4e9", "#7f6a55", "#d46a9f")
+MARKERS = "osD^vPX"
 
 
 @contextmanager
-def applied() -> Iterator[None]:
+def applied(changes: dict[str, object] | None = None) -> Iterator[None]:
     settings = {
         "axes.edgecolor": "#8a949b",
         "axes.formatter.limits": (-4, 6),
@@ -39,7 +43,7 @@ def applied() -> Iterator[None]:
         "xtick.color": INK,
         "ytick.color": INK,
     }
-    with matplotlib.rc_context(settings):
+    with matplotlib.rc_context(settings | (changes or {})):
         yield
 
 
@@ -52,6 +56,27 @@ def panels(count: int, most_columns: int = 3) -> tuple[Figure, list[Axes]]:
     for axes in charts:
         axes.grid()
     return figure, charts
+
+
+def legend_beside(figure: Figure, marks: dict[str, Artist]) -> None:
+    """Widens the figure to make room for it."""
+    columns = 1 + len(marks) // int(5.5 * figure.get_figheight())
+    room = columns * (0.6 + 0.062 * max(map(len, marks), default=0))
+    figure.set_figwidth(figure.get_figwidth() + room)
+    figure.set_layout_engine("constrained", rect=(0, 0, 1 - room / figure.get_figwidth(), 1))
+    legend = figure.legend(marks.values(), [" "] * len(marks), loc="center right", fontsize=8, ncols=columns)
+    for text, label in zip(legend.texts, marks, strict=True):  # Or names that start with an underscore are left out.
+        text.set_text(label)
+
+
+def plain_ticks(*axes: Axis) -> None:
+    """For logarithmic axes, whose default is mathematical text, which the style turns off."""
+    for axis in axes:
+        axis.set_major_formatter("{x:g}")
+        axis.set_minor_locator(NullLocator())
+        low, high = sorted(axis.get_data_interval())
+        if 0 < low <= high < 30 * low:
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
 
 
 @dataclass(frozen=True)

@@ -65,10 +65,10 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     return str(cells.to_csv(index=False)).encode()
 
 
-def require_columns(table: pd.DataFrame, columns: Iterable[str], path: Path) -> None:
+def require_columns(table: pd.DataFrame, columns: Iterable[str], path: Path, cure: str = "") -> None:
     for column in columns:
         if column not in table:
-            raise BadInput(f"{path} has no column '{column}'")
+            raise BadInput(f"{path} has no column '{column}'. {cure}".removesuffix(". "))
 
 
 def as_numbers(table: pd.DataFrame, path: Path) -> pd.DataFrame:

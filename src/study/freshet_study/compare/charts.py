@@ -59,9 +59,7 @@ def growth(costs: pd.DataFrame) -> Figure:
             axes.loglog(series["extent"], series["unit_s"], marker=marker, color=colour, markersize=4, label=label)
         axes.set(title=family, xlabel="size", ylabel="median time (s)", axisbelow=True)
         axes.grid()
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_formatter("{x:g}")
-            axis.set_minor_formatter("")
+        style.plain_ticks(axes.xaxis, axes.yaxis)
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
     return figure
 

@@ -1,4 +1,4 @@
-"""Tell whether a difference in time is real: between folders, or between the platforms or variants in one."""
+"""Tell whether a difference in time is real: from the first results to the others, or within one set."""
 
 import argparse
 import math
@@ -12,10 +12,13 @@ import pandas as pd
 from freshet_study.compare import charts, verdicts
 from freshet_study.compare.code_size import lines_of_code
 from freshet_study.compare.pairs import TRAITS, Pair, entries, pair_up
-from freshet_study.contenders import read_contenders
 from freshet_study.errors import BadInput, Failure
 from freshet_study.option_types import between, named_path
 from freshet_study.section import Chart, Section, Table, add_out_option, save, show
+from freshet_study.timings import Timings
+from freshet_study.timings.columns import as_contenders
+from freshet_study.timings.other_codes import UNSUPPORTED
+from freshet_study.timings.selection import add_results_options, selected
 
 ALPHA = 0.05
 USUAL_TRAITS = ("application", "platform", "variant", "settings")
@@ -25,7 +28,7 @@ METHODS = {"holm": "Holm's method", "fdr": "the method of Benjamini and Hochberg
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("results", nargs="+", type=Path, help="results folders or tables; the first is the baseline")
+    add_results_options(parser)
     add("--by", choices=TRAITS, help="pool the results, and compare the values of this column")
     add("--baseline", metavar="NAME", help="with --by, the value to compare with (default: freshet, or the first)")
     add("--alpha", type=between(0, 0.5), default=ALPHA, help="the accepted rate of false alarms (default: %(default)s)")
@@ -42,15 +45,15 @@ def run(options: argparse.Namespace) -> None:
         raise BadInput("--baseline names a value of the column in --by. Add --by, or put the baseline's folder first.")
     notes: list[str] = []
     if options.by or len(options.results) == 1:
-        loaded = [read_contenders(options.results)]
+        loaded = [selected(options)]
         pairs = _within(loaded[0].runs, [options.by] if options.by else USUAL_TRAITS, options.baseline)
     else:
-        loaded = [read_contenders([path]) for path in options.results]
-        pairs, notes = _between(options.results, [each.runs for each in loaded])
+        loaded = [selected(options, [path]) for path in options.results]
+        pairs, notes = _between([path for _, path in options.results], [each.runs for each in loaded])
     table = _judged(pairs, options.alpha, options.correction)
     section = _section(pairs, table, notes, options.alpha, options.correction, _lines(options.source, pairs))
     if not options.json:
-        show(section, options.out)
+        show(section, options.out, [alert for each in loaded for alert in each.alerts])
     else:
         if options.out:
             save(section, options.out)
@@ -59,14 +62,15 @@ def run(options: argparse.Namespace) -> None:
         _require_no_regression(table, [each.failures for each in loaded[1:] or loaded], options)
 
 
-def report_section(folders: Sequence[Path]) -> Section:
+def report_section(found: Timings) -> Section:
     """A study makes many comparisons with few repeats, of which Holm's method would pass none."""
-    pairs = _within(read_contenders(folders).runs, USUAL_TRAITS, None)
+    pairs = _within(found.runs, USUAL_TRAITS, None)
     return _section(pairs, _judged(pairs, ALPHA, "fdr"), [], ALPHA, "fdr", {})
 
 
 def _within(rows: pd.DataFrame, traits: Sequence[str], baseline: str | None) -> list[Pair]:
     pairs: dict[frozenset[tuple[object, ...]], Pair] = {}
+    rows = as_contenders(rows)
     for trait in traits:
         sides = rows[trait].astype(str).replace("", "default")
         named = rows.assign(side=sides)[(rows["variant"] != "") | (trait != "variant")]
@@ -88,7 +92,9 @@ def _within(rows: pd.DataFrame, traits: Sequence[str], baseline: str | None) -> 
 def _between(paths: Sequence[Path], tables: Sequence[pd.DataFrame]) -> tuple[list[Pair], list[str]]:
     """The pairs, and a note on what found no partner."""
     names = [f"{path} again" if path in paths[:place] else str(path) for place, path in enumerate(paths)]
-    found = entries(pd.concat(table.assign(side=name) for name, table in zip(names, tables, strict=True)))
+    rows = as_contenders(pd.concat(table.assign(side=name) for name, table in zip(names, tables, strict=True)))
+    # Two sets of results may give one plain name to different cases.
+    found = entries(rows.assign(problem=rows["identity"].where(rows["kernel"] != "", rows["problem"])))
     pairs = list(pair_up(found, names[:1]))
     for name, table in zip(names[1:], tables[1:], strict=True):
         if not any(pair.candidate.side == name for pair in pairs):
@@ -133,9 +139,9 @@ def _require_no_regression(table: pd.DataFrame, failures: Sequence[pd.DataFrame]
             f"{len(slower)} of {len(table)} comparisons show a regression. The worst: {worst['candidate']} takes "
             f"{worst['ratio']:.3f} times as long as {worst['baseline']} on '{worst['problem']}'."
         )
-    for failed in failures:
-        if len(failed):
-            raise Failure(f"a regression cannot be ruled out: {' '.join(failed.iloc[0])}")
+    for run, reason in pd.concat(failures)[["run", "reason"]].to_numpy():
+        if reason != UNSUPPORTED:
+            raise Failure(f"a regression cannot be ruled out: {run} {reason}")
     if (table["verdict"] == verdicts.TOO_FEW).any():
         needed = verdicts.repeats_needed(len(table), options.alpha)
         raise BadInput(f"there are too few repeats to find a regression. Measure each side at least {needed} times.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from freshet_study.inference import Numbers
-from freshet_study.timings import CONFIGURATION, samples
+from freshet_study.timings.columns import CONFIGURATION, samples
 
 TRAITS = [column for column in CONFIGURATION if column != "problem"]
 
@@ -37,7 +37,7 @@ class Pair:
 def entries(rows: pd.DataFrame) -> list[Measured]:
     """`rows` has the column `side`."""
     found = []
-    for _, group in rows.dropna(subset="seconds").groupby(["side", *CONFIGURATION], sort=False):
+    for _, group in rows.groupby(["side", *CONFIGURATION], sort=False):
         facts = group.iloc[0].copy()
         facts["peak_memory_bytes"] = group["peak_memory_bytes"].dropna().median()
         one_launch = bool(facts["kernel"]) and group["run"].nunique() == 1 and len(group) > 1

@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 from statistics import median
 
-from freshet_study.errors import BadInput
+from freshet_study.folders import prepare_folder
 from freshet_study.peers.contestant import Outcome, Row
 from freshet_study.tables import to_cell
 
@@ -25,11 +25,8 @@ class BenchCsv:
     def __init__(self, folder: Path) -> None:
         self.path = folder / "bench.csv"
         self.rows: list[Row] = []
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            self.add([])
-        except OSError as error:
-            raise BadInput(f"cannot write {self.path} ({error.strerror}). Name another folder with --out.") from error
+        prepare_folder(folder)
+        self.add([])
 
     def add(self, outcomes: list[Outcome]) -> None:
         for outcome in outcomes:

@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,6 @@ from matplotlib.lines import Line2D
 
 from freshet_study import style
 from freshet_study.portability import metrics
-
-MARKERS = "osD^vPX"
 
 
 def cascades(efficiencies: dict[str, pd.DataFrame], kind: str) -> Figure:
@@ -33,7 +32,8 @@ def cascades(efficiencies: dict[str, pd.DataFrame], kind: str) -> Figure:
         row, column = divmod(place, columns)
         lines = figure.add_subplot(grid[2 * row, column], title=problem, ylabel=f"{kind} efficiency", axisbelow=True)
         _cascade(lines, figure.add_subplot(grid[2 * row + 1, column]), table, letters, applications)
-    figure.axes[0].legend(handles=_line_key("on that platform", "harmonic mean so far"), loc="best")
+    lines_mean = [Line2D([], [], color=style.INK, linestyle=kind, linewidth=1) for kind in ("-", "--")]
+    figure.axes[0].legend(lines_mean, ["on that platform", "harmonic mean so far"], loc="best")
     figure.supxlabel(key, fontsize="medium")
     return figure
 
@@ -59,32 +59,23 @@ def _cascade(lines: Axes, strip: Axes, table: pd.DataFrame, letters: dict[str, s
 
 
 def against_size(families: Sequence[tuple[str, pd.DataFrame]], prefix: str, kind: str) -> Figure:
-    """`prefix` picks the columns of the scores."""
-    figure, panels = style.panels(len(families))
+    """A row for each family, with a panel for each mean. `prefix` picks the columns of the scores."""
+    figure, panels = style.panels(2 * len(families), most_columns=2)
     applications = list(dict.fromkeys(name for _, scores in families for name in scores["application"]))
-    for axes, (family, scores) in zip(panels, families, strict=True):
+    marks = {}
+    for axes, ((family, scores), mean) in zip(panels, product(families, ("harmonic", "arithmetic")), strict=True):
         for application, rows in scores.sort_values("extent").groupby("application", sort=False):
-            look = _look(applications.index(application))
-            axes.plot(rows["extent"], rows[f"{prefix}harmonic"], label=application, clip_on=False, **look)
-            axes.plot(rows["extent"], rows[f"{prefix}arithmetic"], linestyle="--", linewidth=1, color=look["color"])
-        axes.set(title=family, xscale="log", xlabel="size", ylabel=f"portability by {kind} efficiency", ylim=(0, 1.05))
-        axes.xaxis.set_major_formatter("{x:g}")
-        axes.xaxis.set_minor_formatter("")
-        axes.legend(handles=axes.get_legend_handles_labels()[0] + _line_key("harmonic", "arithmetic"), fontsize="small")
+            look, column = _look(applications.index(application)), prefix + mean
+            sizes, values, low, high = rows[["extent", column, f"{column}_low", f"{column}_high"]].to_numpy().T
+            (marks[application],) = axes.plot(sizes, values, clip_on=False, **look)
+            axes.fill_between(sizes, low, high, color=look["color"], alpha=0.2, linewidth=0)
+        axes.set(title=family, xscale="log", xlabel="size", ylabel=f"{mean} mean of\n{kind} efficiency", ylim=(0, 1.05))
+        style.plain_ticks(axes.xaxis)
+    style.legend_beside(figure, marks)
     return figure
 
 
 def _look(index: int) -> dict[str, object]:
     """Markers differ too, for print in grey."""
-    return {
-        "color": style.PALETTE[index % len(style.PALETTE)],
-        "marker": MARKERS[index % len(MARKERS)],
-        "markersize": 4,
-    }
-
-
-def _line_key(solid: str, dashed: str) -> list[Line2D]:
-    return [
-        Line2D([], [], color=style.INK, label=solid),
-        Line2D([], [], color=style.INK, label=dashed, linestyle="--", linewidth=1),
-    ]
+    colour, marker = (choices[index % len(choices)] for choices in (style.PALETTE, style.MARKERS))
+    return {"color": colour, "marker": marker, "markersize": 4}

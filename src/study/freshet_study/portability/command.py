@@ -3,81 +3,73 @@
 import argparse
 from collections.abc import Iterator, Sequence
 from functools import partial
-from pathlib import Path
 
 import pandas as pd
 
-from freshet_study.ceilings import placed
-from freshet_study.contenders import read_contenders
 from freshet_study.portability import charts
-from freshet_study.portability.scores import Contest, contests, efficiency_table, score_table
+from freshet_study.portability.scores import CONFIDENCE, DEFAULTS, Contest, contests
 from freshet_study.section import Chart, Section, Table, add_out_option, save, show
+from freshet_study.timings import Timings
+from freshet_study.timings.selection import add_results_options, selected
 
 PANELS = 6  # Of one figure.
 KINDS = {"application": "", "architectural": "arch_"}  # With the prefix of their columns.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_results_options(parser)
     add = parser.add_argument
-    add("results", nargs="+", type=Path, help="results folders, or a CSV of problem,application,platform,fom (a time)")
-    add("--platforms", metavar="NAME", nargs="+", help="score over these (default: those that tried each problem)")
     add("--merge-variants", action="store_true", help="enter Freshet once, with its fastest variant on each platform")
     add("--json", action="store_true", help="print the scores as a list of records")
     add_out_option(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    found = contests(_read(options.results), options.platforms, options.merge_variants)
+    results = selected(options)
+    found = contests(results, options.merge_variants)
     if not options.json:
-        show(_section(found), options.out)
+        show(_section(found, results.platforms), options.out, results.alerts)
         return
     if options.out:
-        save(_section(found), options.out)
-    print(score_table(found).to_json(orient="records", indent=2, double_precision=15))
+        save(_section(found, results.platforms), options.out)
+    print(pd.concat(each.scores for each in found).to_json(orient="records", indent=2, double_precision=15))
 
 
-def report_section(folders: Sequence[Path]) -> Section:
-    return _section(contests(_read(folders), None, merge_variants=False))
+def report_section(results: Timings) -> Section:
+    return _section(contests(results, merge_variants=False), results.platforms)
 
 
-def _read(paths: Sequence[Path]) -> pd.DataFrame:
-    rows = read_contenders(paths).runs
-    measured = rows[rows["kernel"] != ""]
-    if len(measured):  # A problem that fits in the cache can pass the roof of memory, but an efficiency ends at 1.
-        rows["arch_efficiency"] = rows["arch_efficiency"].fillna(placed(measured)["efficiency"].clip(upper=1))
-    return rows
+def _section(found: Sequence[Contest], platforms: Sequence[str]) -> Section:
+    scores = pd.concat((each.scores for each in found), ignore_index=True)
+    entries = pd.concat((each.entries for each in found), ignore_index=True)
+    supported = ["all" if names == platforms else ", ".join(names) or "none" for names in scores["supported"]]
+    listed = scores.assign(platforms="all", supported=supported).dropna(axis=1, how="all")
+    intervals = list(listed.filter(regex="_(low|high)$"))
+    parts: list[str | Table | Chart] = [
+        f"Platforms: {'; '.join(platforms)}. Every problem and size is scored over all of these.",
+        Table(
+            "portability",
+            "The harmonic mean (Pennycook) is 0 if a platform is not supported. The arithmetic mean (Marowka) is over "
+            "those supported. Both are of application efficiency, the best time on the platform over the "
+            "application's own; arch_ marks those of architectural efficiency.",
+            listed.drop(columns=intervals),
+        ),
+        *_caveats(found, scores, len(platforms)),
+    ]
+    if intervals:
+        caption = f"{CONFIDENCE:.0%} bootstrap intervals of the means. With few repeats they are too narrow."
+        parts.append(Table("portability_intervals", caption, listed[["problem", "application", *intervals]]))
+    if gains := [_gains(each) for each in found if {DEFAULTS, "freshet tuned"} <= set(each.scores["application"])]:
+        parts.append(Table("tuning", "Tuned against untuned: speed over that of Freshet's defaults.", pd.concat(gains)))
+    caption = "The median time and the efficiency on each platform, and the ranks and threads that were compared."
+    parts.append(Table("efficiencies", caption, entries.dropna(axis=1, how="all")))
+    return Section("Performance portability", [*parts, *(_charts(found, scores) if len(platforms) > 1 else [])])
 
 
-def _section(found: Sequence[Contest]) -> Section:
-    scores = score_table(found)
-    platforms = list(dict.fromkeys(name for contest in found for name in contest.times.columns))
-    listed = scores.assign(
-        platforms=["all" if len(names) == len(platforms) else ", ".join(names) for names in scores["platforms"]],
-        supported=[
-            "all" if supported == tried else ", ".join(supported) or "none"
-            for supported, tried in zip(scores["supported"], scores["platforms"], strict=True)
-        ],
-    )
-    return Section(
-        "Performance portability",
-        [
-            f"Platforms: {'; '.join(platforms)}.",
-            Table(
-                "portability",
-                "The harmonic mean (Pennycook) is over a problem's platforms, and 0 if one is not supported. The "
-                "arithmetic mean (Marowka) is over those supported. Both are of application efficiency, the best "
-                "time on the platform over the application's own; arch_ marks those of architectural efficiency.",
-                listed.dropna(axis=1, how="all"),
-            ),
-            *_caveats(found, scores, len(platforms)),
-            Table(
-                "efficiencies",
-                "The median time and the efficiency on each platform.",
-                efficiency_table(found).dropna(axis=1, how="all"),
-            ),
-            *(_charts(found, scores) if len(platforms) > 1 else []),
-        ],
-    )
+def _gains(contest: Contest) -> pd.DataFrame:
+    times = contest.table("time")
+    gains = (times.loc[DEFAULTS] / times).drop(DEFAULTS).rename(columns="on {}".format)
+    return pd.DataFrame({"problem": contest.problem, "application": gains.index}, gains.index).join(gains)
 
 
 def _caveats(found: Sequence[Contest], scores: pd.DataFrame, platforms: int) -> Iterator[str]:
@@ -86,25 +78,25 @@ def _caveats(found: Sequence[Contest], scores: pd.DataFrame, platforms: int) -> 
     if scores["arch_harmonic"].isna().any():
         yield (
             "Architectural efficiency is missing where a platform has no ceilings for the same ranks, threads and "
-            "precision. Set 'ceilings: true' in the study, or give a plain table the column arch_efficiency."
+            "precision. Set 'ceilings: true' in the study, or give a table of times bytes and flops."
         )
     caveats = {
         "In these an architectural efficiency reaches its cap of 1, as it does if the data stay in the cache": [
-            contest for contest in found if (contest.architectural == 1).any(axis=None)
+            each.problem for each in found if (each.entries["arch_efficiency"] == 1).any()
         ],
-        "These were not measured on every platform, and are scored over fewer unless --platforms names them": [
-            contest for contest in found if len(contest.times.columns) < platforms
+        "These failed or were not measured on every platform, and so score 0 unless --platforms leaves those out": [
+            f"{each.problem} ({', '.join(empty)})"
+            for each in found
+            if (empty := [name for name, count in each.table("time").count().items() if count == 0])
         ],
         "In these an application has no rival on some platform, where its efficiency is 1 by definition": [
-            contest for contest in found if (contest.times.count() == 1).any()
+            each.problem for each in found if (each.table("time").count() == 1).any()
         ],
-        "In these the applications ran on different ranks or threads of one platform": [
-            contest for contest in found if not contest.equal_resources
+        "These count as unsupported, as they did not run on the ranks and threads of their rivals; see --ranks": [
+            f"{name} in {each.problem}" for each in found for name in each.absent
         ],
     }
-    for caveat, affected in caveats.items():
-        if affected:
-            yield f"{caveat}: {'; '.join(contest.problem for contest in affected)}."
+    yield from (f"{caveat}: {'; '.join(affected)}." for caveat, affected in caveats.items() if affected)
 
 
 def _charts(found: Sequence[Contest], scores: pd.DataFrame) -> Iterator[Chart]:
@@ -117,16 +109,19 @@ def _charts(found: Sequence[Contest], scores: pd.DataFrame) -> Iterator[Chart]:
         for contest, is_largest in zip(found, largest, strict=True):
             entrants = known.loc[known["problem"] == contest.problem, "application"]
             if is_largest and len(entrants):
-                tables.append((contest.problem, getattr(contest, kind).loc[entrants]))
+                tables.append((contest.problem, contest.table(f"{prefix}efficiency").loc[entrants]))
         families = [each for each in known.groupby("family", sort=False) if each[1]["extent"].nunique() > 1]
+        families.sort(key=lambda each: -each[1]["application"].nunique())  # A lone application always scores 1.
+        for start in range(0, len(families), PANELS):
+            caption = (
+                f"Portability by {kind} efficiency against problem size, with {CONFIDENCE:.0%} bootstrap intervals."
+            )
+            draw = partial(charts.against_size, families[start : start + PANELS], prefix, kind)
+            yield Chart(_numbered(f"{prefix}portability_by_size", start), caption, draw, is_main=start == 0)
         for start in range(0, len(tables), PANELS):
             caption = f"Cascades of {kind} efficiency, for each problem at its largest size."
             draw = partial(charts.cascades, dict(tables[start : start + PANELS]), kind)
-            yield Chart(_numbered(f"{prefix}cascade", start), caption, draw)
-        for start in range(0, len(families), PANELS):
-            caption = f"Portability by {kind} efficiency against problem size."
-            draw = partial(charts.against_size, families[start : start + PANELS], prefix, kind)
-            yield Chart(_numbered(f"{prefix}portability_by_size", start), caption, draw)
+            yield Chart(_numbered(f"{prefix}cascade", start), caption, draw, is_main=start == 0 and not families)
 
 
 def _numbered(name: str, start: int) -> str:

@@ -1,27 +1,28 @@
-"""Efficiencies and their means. An efficiency of NaN stands for a platform that is not supported."""
+"""Efficiencies and their means, over a last axis of platforms. NaN stands for a platform that is not supported."""
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+
+from freshet_study.inference import Numbers
 
 
-def application_efficiency(times: pd.DataFrame) -> pd.DataFrame:
-    """Of one problem, with a row for each application and a column for each platform."""
-    return times.min() / times
+def application_efficiency(times: Numbers) -> Numbers:
+    """Of one problem. The last two axes are applications and platforms."""
+    return np.asarray(np.fmin.reduce(times, axis=-2, keepdims=True) / times)
 
 
-def harmonic(efficiencies: pd.Series) -> float:
+def harmonic(efficiencies: Numbers) -> Numbers:
     """Pennycook, Sewall and Lee (arXiv:1611.07409): over every platform, and 0 if one is not supported."""
-    return float(stats.hmean(efficiencies)) if efficiencies.notna().all() else 0.0
+    return np.asarray(np.nan_to_num(1 / np.mean(1 / efficiencies, axis=-1)))
 
 
-def arithmetic(efficiencies: pd.Series) -> float:
+def arithmetic(efficiencies: Numbers) -> Numbers:
     """Marowka (arXiv:2407.00232): over the supported platforms."""
-    return float(efficiencies.mean()) if efficiencies.notna().any() else 0.0
+    return np.asarray(np.nansum(efficiencies, axis=-1) / np.isfinite(efficiencies).sum(axis=-1).clip(1))
 
 
 def cascade(efficiencies: pd.Series) -> pd.DataFrame:
     """The platforms from best to worst, each with the harmonic metric of those so far."""
     ordered = efficiencies.sort_values(ascending=False, kind="stable")
-    so_far = [harmonic(ordered.iloc[:count]) for count in np.arange(len(ordered)) + 1]
+    so_far = [float(harmonic(ordered.to_numpy()[: count + 1])) for count in range(len(ordered))]
     return pd.DataFrame({"efficiency": ordered.fillna(0), "harmonic": so_far})

@@ -1,99 +1,102 @@
 """From timings to each application's efficiencies and scores."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from freshet_study.ceilings import CEILINGS, placed
 from freshet_study.errors import BadInput
 from freshet_study.portability import metrics
-from freshet_study.timings import CONFIGURATION, samples
+from freshet_study.timings import Timings
+from freshet_study.timings.columns import as_contenders, samples
+
+RESAMPLES = 1000
+CONFIDENCE = 0.95
+DEFAULTS = "freshet default"
+MEANS = {"harmonic": metrics.harmonic, "arithmetic": metrics.arithmetic}
 
 
 @dataclass(frozen=True)
 class Contest:
-    """One problem. Each table has a row for each application and a column for each platform."""
+    """One problem."""
 
     problem: str
     family: str
     extent: float
-    times: pd.DataFrame
-    architectural: pd.DataFrame
-    equal_resources: bool
+    entries: pd.DataFrame  # For each application and platform: its `time`, both efficiencies and its resources.
+    scores: pd.DataFrame  # For each application.
+    absent: list[str]  # Those that ran on a platform, but not on the ranks and threads of their rivals.
 
-    @property
-    def application(self) -> pd.DataFrame:
-        return metrics.application_efficiency(self.times)
-
-
-def contests(rows: pd.DataFrame, platforms: Sequence[str] | None, merge_variants: bool) -> list[Contest]:
-    """Without `platforms`, a problem is scored over those that have a row for it."""
-    if platforms:
-        known = list(rows["platform"].unique())
-        if unknown := [name for name in platforms if name not in known]:
-            raise BadInput(f"no result is from the platform '{unknown[0]}'. Choose from: {', '.join(known)}.")
-    medians = pd.DataFrame(
-        dict(group.iloc[0]) | {"seconds": _median(group, "seconds"), "arch": _median(group, "arch_efficiency")}
-        for _, group in rows.groupby(list(CONFIGURATION), sort=False)
-    )
-    if not merge_variants:
-        medians["application"] = (medians["application"] + " " + medians["variant"]).str.strip()
-    order = list(dict.fromkeys(platforms or medians["platform"]))
-    return [
-        _contest(group, order if platforms else [name for name in order if name in set(group["platform"])])
-        for _, group in medians.groupby("problem", sort=False)
-    ]
+    def table(self, column: str) -> pd.DataFrame:
+        """A row for each application, and a column for each platform."""
+        names = [self.entries[key].unique() for key in ("application", "platform")]
+        return pd.DataFrame(self.entries[column].to_numpy().reshape(len(names[0]), -1), *names)
 
 
-def _median(rows: pd.DataFrame, column: str) -> float:
-    known = rows.dropna(subset=["seconds", column])
-    return float(samples(known, column).median()) if len(known) else np.nan
+def contests(found: Timings, merge_variants: bool) -> list[Contest]:
+    """Every problem is scored over the same platforms."""
+    runs = placed(found.runs)
+    # A problem that fits in the cache can pass the roof of memory, but an efficiency ends at 1.
+    runs["arch_efficiency"] = runs["arch_efficiency"].fillna(runs["efficiency"].clip(upper=1))
+    failed = found.failures[found.failures["problem"] != ""].assign(seconds=np.nan)
+    is_carried = "carried" in {*runs["tuning"], *found.failures["tuning"]}
+    rows = _entrants(as_contenders(pd.concat([runs, failed], ignore_index=True)), merge_variants, is_carried)
+    is_lone_ceiling = rows["kernel"].isin(CEILINGS) & (rows.groupby("problem")["entrant"].transform("nunique") == 1)
+    if is_lone_ceiling.all():
+        raise BadInput("the results hold only ceilings, which are not scored. Add those of a run or a benchmark.")
+    return [_contest(own, found.platforms) for _, own in rows[~is_lone_ceiling].groupby("problem", sort=False)]
 
 
-def _contest(rows: pd.DataFrame, platforms: list[str]) -> Contest:
-    """Each application enters with its fastest settings, on ranks and threads that its rivals had too."""
-    rivals = rows.groupby("platform")["application"].transform("nunique")
-    shared = rows.groupby(["platform", "ranks", "threads"])["application"].transform("nunique") == rivals
-    any_shared = shared.groupby(rows["platform"]).transform("any")
-    best = rows[shared | ~any_shared].sort_values("seconds").drop_duplicates(["application", "platform"])
-    times, architectural = (
-        best.pivot(index="application", columns="platform", values=column).reindex(
-            index=rows["application"].unique(), columns=platforms
-        )
-        for column in ("seconds", "arch")
-    )
+def _entrants(rows: pd.DataFrame, merge_variants: bool, is_carried: bool) -> pd.DataFrame:
+    """Defaults and tuning may choose another variant on each platform, and are one entrant all the same."""
+    is_tuned = rows["knobs_of"] != ""
+    defaults = rows["variant"].where(rows["tuning"] == "default").groupby(rows["problem"]).transform("nunique")
+    is_default = (rows["tuning"] == "default") & ((defaults > 1) | is_tuned.groupby(rows["problem"]).transform("any"))
+    names = (rows["application"] + " " + ("" if merge_variants else rows["variant"])).str.strip()
+    names = names.mask(is_default, DEFAULTS).mask(is_tuned, "freshet with the knobs of " + rows["knobs_of"])
+    tuned = rows[rows["tuning"] == "tuned"].assign(entrant="freshet tuned")
+    rows = rows.assign(entrant=names)
+    return pd.concat([rows[~is_tuned], tuned, rows[is_tuned & is_carried].sort_values("entrant")], ignore_index=True)
+
+
+def _contest(rows: pd.DataFrame, platforms: Sequence[str]) -> Contest:
+    """On each platform, each enters with its best settings, on the fewest ranks and threads that most had."""
+    applications = list(rows["entrant"].unique())
+    cells = pd.MultiIndex.from_product([applications, platforms], names=["application", "platform"])
+    # The first of each is as measured, and the rest are the bootstrap's.
+    times, arch = np.full((2, 1 + RESAMPLES, len(applications), len(platforms)), np.nan)
+    resources, absent, random = {}, [], np.random.default_rng(0)
+    for platform, here in rows.dropna(subset="seconds").groupby("platform"):
+        resources[platform] = here.groupby(["ranks", "threads"])["entrant"].nunique().idxmax()
+        alike = here[(here[["ranks", "threads"]] == resources[platform]).all(axis=1)]
+        absent += [f"{name} on {platform}" for name in sorted(set(here["entrant"]) - set(alike["entrant"]))]
+        for name, own in alike.groupby("entrant"):
+            best = min((each for _, each in own.groupby(["variant", "settings"])), key=lambda r: samples(r).median())
+            count = len(samples(best))
+            draws = np.vstack([np.arange(count), random.integers(count, size=(RESAMPLES, count))])
+            for table, column in ((times, "seconds"), (arch, "arch_efficiency")):
+                values = samples(best, column)
+                values = values.fillna(values.median() if values.notna().any() else np.nan).to_numpy()
+                table[:, applications.index(name), platforms.index(platform)] = np.median(values[draws], axis=1)
+    efficiency, supported = metrics.application_efficiency(times), np.isfinite(times[0])
     first = rows.iloc[0]
-    return Contest(first["problem"], first["family"], first["extent"], times, architectural, any_shared.all())
-
-
-def score_table(contests: Sequence[Contest]) -> pd.DataFrame:
-    return pd.DataFrame(row for contest in contests for row in _scores(contest))
-
-
-def _scores(contest: Contest) -> Iterator[dict[str, object]]:
-    for application, efficiencies in contest.application.iterrows():
-        supported = efficiencies.notna()
-        architectural = contest.architectural.loc[application]
-        # A platform without ceilings is unknown, which is not the same as unsupported.
-        known = supported.any() and architectural[supported].notna().all()
-        yield {
-            "problem": contest.problem,
-            "application": application,
-            "harmonic": metrics.harmonic(efficiencies),
-            "arithmetic": metrics.arithmetic(efficiencies),
-            "arch_harmonic": metrics.harmonic(architectural) if known else np.nan,
-            "arch_arithmetic": metrics.arithmetic(architectural) if known else np.nan,
-            "platforms": list(efficiencies.index),
-            "supported": list(efficiencies.index[supported]),
-        }
-
-
-def efficiency_table(contests: Sequence[Contest]) -> pd.DataFrame:
-    def long_form(contest: Contest) -> pd.DataFrame:
-        tables = {"time": contest.times, "efficiency": contest.application, "arch_efficiency": contest.architectural}
-        index = pd.MultiIndex.from_product([[contest.problem], *contest.times.axes])
-        columns = {name: table.to_numpy().ravel() for name, table in tables.items()}
-        return pd.DataFrame(columns, index.set_names(["problem", "application", "platform"])).reset_index()
-
-    return pd.concat(map(long_form, contests), ignore_index=True)
+    scores = pd.DataFrame({"problem": first["problem"], "application": applications})
+    # A platform without ceilings is unknown, which is not the same as unsupported.
+    has_ceilings = supported.any(axis=1) & (np.isfinite(arch[0]) == supported).all(axis=1)
+    is_repeated = (np.nan_to_num(times) != np.nan_to_num(times[0])).any()
+    intervals = {}
+    for prefix, table, known in (("", efficiency, True), ("arch_", arch, has_ceilings)):
+        for name, mean in MEANS.items():
+            values = np.where(known, mean(table), np.nan)
+            scores[prefix + name] = values[0]
+            for side, level in (("low", (1 - CONFIDENCE) / 2), ("high", (1 + CONFIDENCE) / 2)):
+                intervals[f"{prefix}{name}_{side}"] = np.quantile(values[1:], level, axis=0) if is_repeated else np.nan
+    scores["platforms"] = [list(platforms)] * len(applications)
+    scores["supported"] = [[name for name, has in zip(platforms, row, strict=True) if has] for row in supported]
+    columns = {"time": times[0].ravel(), "efficiency": efficiency[0].ravel(), "arch_efficiency": arch[0].ravel()}
+    entries = pd.DataFrame(columns, cells).reset_index()
+    entries.insert(0, "problem", first["problem"])
+    entries[["ranks", "threads"]] = [resources.get(name, (np.nan, np.nan)) for name in entries["platform"]]
+    return Contest(first["problem"], first["family"], first["extent"], entries, scores.assign(**intervals), absent)

@@ -5,16 +5,16 @@ import functools
 import math
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from freshet_study import style, timings
+from freshet_study import style
 from freshet_study.errors import BadInput
 from freshet_study.predict.evidence import LEAST_SIZES, Evidence, evidence_in
 from freshet_study.predict.model import NETWORK_TERMS, Grid, Model
-from freshet_study.section import Chart, Section, Table, add_out_option, show
+from freshet_study.section import Chart, Section, Table
+from freshet_study.timings import Timings
 
 RANKS = tuple(2**power for power in range(13))
 TARGET_PERCENT = 15
@@ -22,24 +22,18 @@ LEAST_EFFICIENCY = 0.5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("results", metavar="RESULTS", type=Path, nargs="+", help="study or run folders, or bench.csv")
     parser.add_argument(
         "--size", type=_grid, nargs="+", default=(), help="cells a side, or like 8192x4096 (default: the most measured)"
     )
     parser.add_argument("--ranks", metavar="N", type=_ranks, nargs="+", default=RANKS, help="default: 1 2 4 ... 4096")
-    add_out_option(parser)
 
 
-def run(options: argparse.Namespace) -> None:
-    show(report_section(options.results, options.size, options.ranks), options.out)
-
-
-def report_section(folders: Sequence[Path], sizes: Sequence[Grid] = (), ranks: Sequence[int] = RANKS) -> Section:
-    families = list(evidence_in(timings.load(folders).runs))
+def report_section(found: Timings, sizes: Sequence[Grid] = (), ranks: Sequence[int] = RANKS) -> Section:
+    families = list(evidence_in(found.runs))
     usable = [evidence for evidence in families if evidence.is_enough()]
     if not usable:
         raise BadInput(
-            f"{', '.join(map(str, folders))}: a model needs the solver timed on {LEAST_SIZES} sizes or more, with one "
+            f"a model needs the solver timed on {LEAST_SIZES} sizes or more, with one "
             "case, variant and precision. List them under 'size' in the study file."
         )
     parts: list[str | Table | Chart] = ["These are forecasts from a fitted model, except where they say 'measured'."]
@@ -91,7 +85,7 @@ def _findings(
         caption = f"Forecast for {cells} cells, from runs on at most {evidence.steps['ranks'].max()} ranks"
         yield Table(f"{name}_{cells}", caption, table)
         if len(table) > 1:
-            yield _end_of_scaling(table)
+            yield _end_of_scaling(model.shortest_steps(cells, int(table["ranks"].max())))
             yield Chart(f"{name}_{cells}", caption, functools.partial(_chart, table))
 
 
@@ -113,16 +107,17 @@ def _parameters(model: Model) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["parameter", "fitted", "unit"])
 
 
-def _end_of_scaling(table: pd.DataFrame) -> str:
-    poor = table[table["forecast_efficiency"] < LEAST_EFFICIENCY]["ranks"]
-    most, fastest = table["ranks"].max(), table["ranks"][table["forecast_step_s"].idxmin()]
-    end = (
-        f"falls below {LEAST_EFFICIENCY:.0%} at {poor.min()}"
-        if len(poor)
-        else f"stays above {LEAST_EFFICIENCY:.0%} up to {most}"
-    )
+def _end_of_scaling(seconds: pd.Series) -> str:
+    """From every number of ranks, and not only those that the table lists."""
+    is_poor = seconds[1] / seconds / seconds.index < LEAST_EFFICIENCY
+    most, fastest, last_good = seconds.index[-1], seconds.idxmin(), is_poor.index[~is_poor][-1]
+    end = f"stays above {LEAST_EFFICIENCY:.0%} up to {most}"
+    if last_good < most:
+        end = f"falls below {LEAST_EFFICIENCY:.0%} at {last_good + 1}"
+    dips = is_poor.index[is_poor & (is_poor.index < last_good)]
+    early = f" Counts that cut the grid badly, such as primes, fall below it from {dips[0]}." if len(dips) else ""
     turn = f"is shortest on {fastest}" if fastest < most else f"is still shrinking at {most}"
-    return f"Forecast: efficiency {end} ranks, and the step {turn}."
+    return f"Forecast: efficiency {end} ranks, and the step {turn}.{early}"
 
 
 def _chart(table: pd.DataFrame) -> Figure:
@@ -134,8 +129,7 @@ def _chart(table: pd.DataFrame) -> Figure:
         axes.plot(ranks, table["measured_step_s"].to_numpy(), "o", color=style.MEASURED, label="measured")
     axes.set_xticks(ranks, [str(count) for count in ranks])
     axes.set_xticks([], minor=True)
-    axes.yaxis.set_major_formatter("{x:g}")
-    axes.yaxis.set_minor_formatter("")
+    style.plain_ticks(axes.yaxis)
     axes.set(title="Forecast", xlabel="ranks", ylabel="seconds a step")
     axes.legend()
     return figure

@@ -7,7 +7,7 @@ import pandas as pd
 
 from freshet_study.predict.model import KERNEL_TERMS, Grid, Model, Scheme, fit, reduction_rounds
 from freshet_study.problem_identity import SOLVER
-from freshet_study.timings import samples
+from freshet_study.timings.columns import samples
 
 # Only size, ranks and the number of steps may differ within a model.
 FAMILY = ["platform", "case", "variant", "precision", "threads", "settings"]

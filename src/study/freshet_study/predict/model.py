@@ -2,8 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 from scipy import optimize
 
@@ -29,25 +30,25 @@ class Scheme:
     word: int  # Bytes in a value.
     order: int  # Also the depth of the halo.
 
-    def counts(self, cells: Grid, ranks: Grid) -> dict[str, float]:
-        """The most that any rank has of each."""
-        columns, rows = math.ceil(cells.columns / ranks.columns), math.ceil(cells.rows / ranks.rows)
-        halo_cells = min(ranks.columns - 1, 2) * rows + min(ranks.rows - 1, 2) * columns
-        count = ranks.columns * ranks.rows
+    def counts(self, cells: Grid, ranks: tuple[Any, Any]) -> dict[str, Any]:
+        """The most that any rank has of each. The columns or rows of ranks may be an array."""
+        across, up = ranks
+        columns, rows = -(-cells.columns // across), -(-cells.rows // up)
+        halo_cells = np.minimum(across - 1, 2) * rows + np.minimum(up - 1, 2) * columns
         return {
             "launch": 1,
-            "cell": columns * rows,
-            "boundary": (2 if ranks.columns == 1 else 1) * rows + (2 if ranks.rows == 1 else 1) * columns,
-            "latency": 1 if count > 1 else 0,
+            "cell": 1.0 * columns * rows,
+            "boundary": (1 + (across == 1)) * rows + (1 + (up == 1)) * columns,
+            "latency": 1 * (across * up > 1),
             "byte": self.order * _HALO_FIELDS * self.word * halo_cells,
-            "reduction": reduction_rounds(count),
+            "reduction": reduction_rounds(across * up),
             # The slowest of n ranks with normal noise lags by a multiple of sqrt(ln n).
-            "waiting": columns * rows * math.sqrt(math.log(count)),
+            "waiting": np.sqrt(np.log(across * up)) * columns * rows,
         }
 
 
-def reduction_rounds(ranks: int) -> int:
-    return math.ceil(math.log2(ranks))
+def reduction_rounds(ranks: Any) -> Any:
+    return np.ceil(np.log2(ranks))
 
 
 @dataclass(frozen=True)
@@ -55,11 +56,22 @@ class Model:
     scheme: Scheme
     prices: dict[str, float]  # Seconds for one of each term.
 
-    def costs(self, cells: Grid, ranks: Grid) -> dict[str, float]:
+    def costs(self, cells: Grid, ranks: tuple[Any, Any]) -> dict[str, Any]:
         return {term: count * self.prices[term] for term, count in self.scheme.counts(cells, ranks).items()}
 
     def step_seconds(self, cells: Grid, ranks: Grid) -> float:
-        return sum(self.costs(cells, ranks).values())
+        return float(sum(self.costs(cells, ranks).values()))
+
+    def shortest_steps(self, cells: Grid, most_ranks: int) -> pd.Series:
+        """For every number of ranks that the grid can be cut for."""
+        best = np.full(most_ranks + 1, np.inf)
+        for few in range(1, math.isqrt(most_ranks) + 1):
+            many = np.arange(few, most_ranks // few + 1)
+            for across, up in ((few, many), (many, few)):
+                seconds = sum(self.costs(cells, (across, up)).values())
+                fits = (across <= cells.columns) & (up <= cells.rows)
+                best[few * many] = np.minimum(best[few * many], np.where(fits, seconds, np.inf))
+        return pd.Series(best)[np.isfinite(best)]
 
     def best_rank_grid(self, cells: Grid, ranks: int) -> Grid | None:
         """None if none fits. Of equals, the one with the longest rows, which are contiguous."""

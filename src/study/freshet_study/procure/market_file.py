@@ -1,15 +1,18 @@
 """Reads the budget, the workload and the nodes. docs/analysis.md describes the file."""
 
+import functools
 import math
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
-from freshet_study.contenders import read_contenders
+from freshet_study import energy, timings
 from freshet_study.procure.model import Market
-from freshet_study.timings import CONFIGURATION, samples
+from freshet_study.timings.columns import CONFIGURATION, samples
 from freshet_study.yaml_file import YamlValue, read_yaml
 
 SELECTORS = ("platform", "application", "ranks")
@@ -31,7 +34,7 @@ def read_market(path: Path) -> tuple[Market, str]:
         ("description", "budget", "power_limit_kw", "electricity", "workload", "nodes"), ("budget", "workload", "nodes")
     )
     jobs = {name: _job(name, entry) for name, entry in keys["workload"].mapping().items()}
-    nodes = {name: entry.mapping(NODE_KEYS, ["watts"]) for name, entry in keys["nodes"].mapping().items()}
+    nodes = {name: entry.mapping(NODE_KEYS) for name, entry in keys["nodes"].mapping().items()}
     if not jobs:
         keys["workload"].fail("there is no job", "List each kind with its share.")
     if not any("price" in node for node in nodes.values()):
@@ -43,12 +46,17 @@ def read_market(path: Path) -> tuple[Market, str]:
     def column(key: str, default: float, *, whole: bool = False) -> list[float]:
         return [_number(node[key], whole=whole) if key in node else default for node in nodes.values()]
 
-    kilowatts = np.array(column("watts", 0)) / 1000
+    entries = list(keys["nodes"].mapping().values())
+    read = functools.cache(lambda path: timings.load([path]))
+    profiles = [_profile(entry, read) for entry in entries]
+    kilowatts = (
+        np.array([_watts(entry, profile, jobs) for entry, profile in zip(entries, profiles, strict=True)]) / 1000
+    )
     market = Market(
         jobs=list(jobs),
         mix=np.array([job.share for job in jobs.values()]),
         nodes=list(nodes),
-        rates=np.column_stack([_rates(entry, jobs) for entry in keys["nodes"].mapping().values()]),
+        rates=np.column_stack([_rates(entry, profile, jobs) for entry, profile in zip(entries, profiles, strict=True)]),
         owned=np.array(column("owned", 0.0, whole=True)),
         most=np.where(["price" in node for node in nodes.values()], column("most", math.inf, whole=True), 0.0),
         prices=np.array(column("price", 0)) + kilowatts * _lifetime_price_of_a_kilowatt(keys.get("electricity")),
@@ -62,7 +70,10 @@ def read_market(path: Path) -> tuple[Market, str]:
     for entry, rates in zip(keys["workload"].mapping().values(), market.rates, strict=True):
         if not rates.any():
             entry.fail("no node can run this job", "Give its seconds on at least one.")
-    return market, keys["description"].text() if "description" in keys else ""
+    remarks = [keys["description"].text()] if "description" in keys else []
+    for name, power in zip(nodes, kilowatts, strict=True):
+        remarks += [] if "watts" in nodes[name] else [f"By its profile's energy, {name} draws {1000 * power:.0f} W."]
+    return market, " ".join(remarks)
 
 
 def _number(entry: YamlValue, *, whole: bool = False) -> float:
@@ -92,11 +103,24 @@ def _lifetime_price_of_a_kilowatt(electricity: YamlValue | None) -> float:
     return HOURS_IN_A_YEAR * math.prod(map(_number, electricity.mapping(names, names).values()))
 
 
-def _rates(node: YamlValue, jobs: dict[str, Job]) -> list[float]:
+def _watts(node: YamlValue, profile: pd.DataFrame, jobs: dict[str, Job]) -> float:
+    """As given, or else the mean over the time that the workload would take there."""
+    if "watts" in node.mapping():
+        return _number(node.mapping()["watts"])
+    used = profile.reindex([job.problem for job in jobs.values()]).assign(
+        weight=[j.share * j.runs for j in jobs.values()]
+    )
+    used = used.dropna()
+    if used.empty:
+        node.fail("'watts' is missing", "Add it, or a profile that has the energy and nodes of one of the jobs.")
+    return float(np.average(used["watts_per_node"], weights=used["weight"] * used["seconds"]))
+
+
+def _rates(node: YamlValue, profile: pd.DataFrame, jobs: dict[str, Job]) -> list[float]:
     """In jobs an hour."""
     keys = node.mapping()
     given = keys["seconds"].mapping(jobs) if "seconds" in keys else {}
-    measured = _profile(node) if "profile" in keys else {}
+    measured = profile["seconds"].to_dict()
     at_once = _number(keys["jobs_at_once"]) if "jobs_at_once" in keys else 1
     seconds = []
     for name, job in jobs.items():
@@ -112,20 +136,22 @@ def _rates(node: YamlValue, jobs: dict[str, Job]) -> list[float]:
     return [3600 * at_once / each for each in seconds]
 
 
-def _profile(node: YamlValue) -> dict[str, float]:
-    """Each problem's median time in its fastest variant and settings. Infinite if it is not supported."""
-    keys = node.mapping()
+def _profile(node: YamlValue, read: Callable[[Path], timings.Timings]) -> pd.DataFrame:
+    """Each problem's median time and power in its fastest variant and settings. The time is infinite if it failed."""
+    keys, columns = node.mapping(), ["seconds", "watts_per_node"]
+    if "profile" not in keys:
+        return pd.DataFrame(columns=columns)
     path = node.file.parent / Path(os.path.expandvars(keys["profile"].text())).expanduser()
     if not path.exists():
         keys["profile"].fail(f"there is no {path}", "Name a results folder or a table, from the folder of this file.")
-    rows = read_contenders([path]).runs
+    rows = pd.concat([read(path).runs, read(path).failures.query("problem != ''").assign(seconds=math.inf, joules=0)])
     for selector in SELECTORS:
         values = rows[selector].astype(str)
         if selector in keys:
             rows = rows[values == keys[selector].choice(list(values.unique()))]
         elif values.nunique() > 1:
             node.fail("its profile is ambiguous", f"Add '{selector}' with one of: {', '.join(values.unique())}.")
-    times = dict.fromkeys(rows["problem"], math.inf)
-    for (problem, *_), repeats in rows.dropna(subset="seconds").groupby(list(CONFIGURATION)):
-        times[problem] = min(times[problem], samples(repeats).median())
-    return times
+    repeats = rows.groupby([*CONFIGURATION, rows["seconds"].rename("failed") == math.inf])
+    times = repeats.apply(lambda own: samples(own).median()).reset_index(name="seconds")
+    table = times.merge(energy.per_configuration(rows), "left").sort_values("seconds")
+    return table.drop_duplicates("problem").set_index("problem")[columns]

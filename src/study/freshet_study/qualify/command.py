@@ -15,11 +15,12 @@ from freshet_study.qualify.evidence import TUNING_TRIALS_FILE
 from freshet_study.qualify.programme import Programme
 from freshet_study.qualify.record import PASS, Qualification
 from freshet_study.qualify.runner import WORK_FOLDER, Runner
-from freshet_study.qualify.trials import CASE_FILE, SIZES, TUNING_FILE
+from freshet_study.qualify.trials import CASE_FILE, SIZES
 from freshet_study.scale import results_folder, run_here
+from freshet_study.scale.configuration import TUNING_FILE
 from freshet_study.scale.machine import Machine, read_machine, shipped_machines, with_launcher
 from freshet_study.section import show
-from freshet_study.timings import LOG_FILE, QUALIFICATION_FILE
+from freshet_study.timings.launches import LOG_FILE, QUALIFICATION_FILE
 
 PAGE = "qualification.html"
 

@@ -6,8 +6,10 @@ from pathlib import Path
 from freshet_study import timings
 from freshet_study.errors import BadInput
 from freshet_study.qualify.record import FAIL, LEFT_OUT, NOT_AVAILABLE, PASS
-from freshet_study.qualify.trials import TUNING_FILE, Trial, counted_ranks
+from freshet_study.qualify.trials import Trial, counted_ranks
+from freshet_study.scale.configuration import TUNING_FILE
 from freshet_study.tables import read_table, require_columns
+from freshet_study.timings.columns import Row
 
 TUNING_TRIALS_FILE = "tuning.csv"
 
@@ -26,7 +28,7 @@ def of_refusal(trial: Trial, status: str, log: str) -> tuple[str, str]:
     return FAIL, f"exit status {status or 'unknown'}: {reason[:_LONGEST_REASON]}"
 
 
-def of_success(trial: Trial, folder: Path, log: str) -> tuple[str, str, list[timings.Row]]:
+def of_success(trial: Trial, folder: Path, log: str) -> tuple[str, str, list[Row]]:
     """The result, its reason, and the timings. A status of 0 alone proves nothing: a launcher may swallow another."""
     try:
         match trial.arguments[0]:
@@ -41,7 +43,9 @@ def of_success(trial: Trial, folder: Path, log: str) -> tuple[str, str, list[tim
         return FAIL, f"it left no usable result: {error}", []
     if len(found.failures):
         return FAIL, found.failures["reason"].iloc[0], []
-    rows = found.runs.drop(columns="run").to_dict("records")
+    rows = found.runs.drop(columns=["run", "study", "family", "extent", "identity", "bandwidth", "peak"]).to_dict(
+        "records"
+    )
     return PASS, "", [{key: value for key, value in row.items() if value == value and value != ""} for row in rows]
 
 

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from freshet_study import timings
-from freshet_study.ceilings import placed
+from freshet_study.ceilings import GIGA, placed, with_ceilings
 from freshet_study.qualify.record import CHECKS, FAIL, LEFT_OUT, NOT_AVAILABLE, PASS, Qualification
-from freshet_study.qualify.trials import TUNING_FILE, counted_ranks
-from freshet_study.roofline import GIGA
+from freshet_study.qualify.trials import counted_ranks
+from freshet_study.scale.configuration import TUNING_FILE
 from freshet_study.section import Listing, Section, Table
+from freshet_study.timings.columns import PROVENANCE, tidy
+from freshet_study.timings.launches import LOG_FILE
 
 _MEANINGS = {
     "start": "The launcher starts one job with all its ranks",
@@ -36,7 +37,7 @@ def platform_of(found: Qualification) -> str:
 def measured(found: Qualification) -> pd.DataFrame:
     """The launches that passed, with their rates and their places under the ceilings."""
     rows = [row for outcome in found.judged() if outcome.result == PASS for row in outcome.rows]
-    table = placed(timings.tidy(rows))
+    table = placed(with_ceilings(tidy(rows)))
     return table.assign(rate=table["cells"] * table["steps"] / table["seconds"])
 
 
@@ -57,7 +58,7 @@ def summary(found: Qualification, folder: Path) -> Section:
     checks = [(check, found.result_of(check), _MEANINGS[check]) for check in CHECKS]
     parts.append(Table("checks", "The checks", pd.DataFrame(checks, columns=["check", "result", "meaning"])))
     if failures := [(each.name, each.detail) for each in found.judged() if each.result == FAIL]:
-        caption = f"What failed. {timings.LOG_FILE} has each command, and what those that broke off printed."
+        caption = f"What failed. {LOG_FILE} has each command, and what those that broke off printed."
         parts.append(Table("failures", caption, pd.DataFrame(failures, columns=["launch", "reason"])))
     return Section("Verdict", parts)
 
@@ -73,7 +74,7 @@ def details(found: Qualification, folder: Path) -> Iterator[Section]:
     caption = f"Every launch. Those '{LEFT_OUT}' did not fit the time or the memory."
     yield Section("Launches", [Table("launches", caption, launches)])
     facts = {"launcher": found.launcher, "ranks": found.ranks, "threads": found.threads}
-    facts |= {name: value for name in timings.PROVENANCE for value in rows[name].replace("", None).dropna()[:1]}
+    facts |= {name: value for name in PROVENANCE for value in rows[name].replace("", None).dropna()[:1]}
     parts: list[Table | Listing] = [
         Table("build", "The build and the machine", pd.DataFrame(facts.items(), columns=["fact", "value"]))
     ]

@@ -1,16 +1,16 @@
 """Qualifications of several machines side by side, for the report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
+from freshet_study.ceilings import GIGA
 from freshet_study.qualify import findings, record
-from freshet_study.qualify.record import PASS, Qualification
-from freshet_study.qualify.trials import TUNING_FILE
-from freshet_study.roofline import GIGA
+from freshet_study.qualify.record import Qualification
+from freshet_study.scale.configuration import TUNING_FILE
 from freshet_study.section import Section, Table
-from freshet_study.timings import QUALIFICATION_FILE
+from freshet_study.timings.launches import QUALIFICATION_FILE
 
 
 def report_sections(paths: Sequence[Path]) -> list[Section]:
@@ -22,7 +22,7 @@ def report_sections(paths: Sequence[Path]) -> list[Section]:
         return []
     caption = "Each machine's verdict, and its fastest variant on its largest grid in double precision"
     table = Table("qualifications", caption, pd.DataFrame(_row(*machine) for machine in machines.items()))
-    return [Section("Qualification", [table, *_agreement(machines)])]
+    return [Section("Qualification", [table])]
 
 
 def _row(folder: Path, found: Qualification) -> dict[str, object]:
@@ -31,25 +31,3 @@ def _row(folder: Path, found: Qualification) -> dict[str, object]:
     if (best := findings.headline(found)) is not None:
         row |= {"size": best["size"], "G_cell_updates_s": best["rate"] / GIGA, "roofline_%": 100 * best["efficiency"]}
     return row | {"tuning": str(folder / TUNING_FILE) if findings.has_tuning(found) else ""}
-
-
-def _agreement(machines: dict[Path, Qualification]) -> Iterator[str | Table]:
-    hashes = pd.DataFrame(
-        [
-            (outcome.rows[0]["problem"], findings.platform_of(found), str(folder), outcome.state_hash)
-            for folder, found in machines.items()
-            for outcome in found.judged()
-            if outcome.result == PASS and outcome.state_hash
-        ],
-        columns=["problem", "platform", "folder", "state_hash"],
-    ).drop_duplicates()
-    shared = hashes[hashes.duplicated("problem", keep=False)]
-    differing = shared[shared.groupby("problem")["state_hash"].transform("nunique") > 1]
-    count = shared["problem"].nunique()
-    if len(differing):
-        yield f"The machines DISAGREE in the bits of {differing['problem'].nunique()} of {count} shared problems."
-        yield Table("differing_hashes", "Problems that end with other bits elsewhere", differing.sort_values("problem"))
-    elif count:
-        yield f"All {count} problems that several machines ran end with the same bits on each."
-    elif len(machines) > 1:
-        yield "The machines share no problem, so their bits cannot be compared."

@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from freshet_study.errors import BadInput
-from freshet_study.timings import QUALIFICATION_FILE, Row, read_json
+from freshet_study.timings.columns import Row
+from freshet_study.timings.launches import QUALIFICATION_FILE, read_json
 
 PASS = "pass"
 FAIL = "fail"

@@ -10,10 +10,12 @@ from pathlib import Path
 
 from freshet_study.qualify import evidence, record
 from freshet_study.qualify.record import FAIL, LEFT_OUT, Outcome, Qualification
-from freshet_study.qualify.trials import TUNING_FILE, Trial
+from freshet_study.qualify.trials import Trial
 from freshet_study.scale import results_folder, run_here
+from freshet_study.scale.configuration import TUNING_FILE
 from freshet_study.scale.machine import Machine
-from freshet_study.timings import LOG_FILE, Row, exit_status
+from freshet_study.timings.columns import Row
+from freshet_study.timings.launches import LOG_FILE, exit_status
 
 WORK_FOLDER = "runs"
 

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
+from freshet_study.scale.configuration import TUNING_FILE
 from freshet_study.scale.plan import CEILING_VARIANTS, LARGEST_CEILING, run_options
 from freshet_study.scale.study_file import CEILING_SIZES
 
@@ -11,7 +12,6 @@ SIZES = (128, 512, 2048, 8192)
 VARIANTS = ("march", "cell", "split")
 PRECISIONS = ("double", "single")
 CASE_FILE = "speed.yaml"
-TUNING_FILE = "tuning.yaml"
 
 # A GPU takes tens of milliseconds for these, and one core takes seconds.
 _STEPS = {512: 1000, 2048: 200}

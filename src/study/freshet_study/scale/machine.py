@@ -28,6 +28,7 @@ class Machine:
     setup: str
     launcher: str
     job: str
+    cell_rate: int | None = None  # Cell updates a second on one rank, at the least.
 
     def nodes_for(self, ranks: int) -> int:
         return math.ceil(ranks / (self.ranks_per_node or ranks))
@@ -47,7 +48,17 @@ def read_machine(name_or_path: str) -> Machine:
     if not path.is_file():
         raise BadInput(f"--machine: there is no '{path}'. Name a file, or one of {', '.join(shipped_machines())}.")
     root = read_yaml(path)
-    allowed = ("description", "scheduler", "ranks_per_node", "threads", "queue", "setup", "launcher", "job")
+    allowed = (
+        "description",
+        "scheduler",
+        "ranks_per_node",
+        "threads",
+        "queue",
+        "setup",
+        "launcher",
+        "job",
+        "cell_rate",
+    )
     keys = root.mapping(allowed, ["launcher"])
     if "scheduler" in keys or "job" in keys:
         root.mapping(required=["scheduler", "ranks_per_node", "job"])
@@ -61,6 +72,7 @@ def read_machine(name_or_path: str) -> Machine:
         setup=keys["setup"].text() if "setup" in keys else "",
         launcher=_template(keys["launcher"], _LAUNCH_BLANKS, needed="ranks"),
         job=_template(keys["job"], _JOB_BLANKS, needed="nodes") if "job" in keys else "",
+        cell_rate=keys["cell_rate"].count() if "cell_rate" in keys else None,
     )
 
 

@@ -22,7 +22,7 @@ class Queue:
     most_walltime: str = ""
 
     def takes(self, nodes: int, walltime: str) -> bool:
-        in_time = not self.most_walltime or _as_numbers(walltime) <= _as_numbers(self.most_walltime)
+        in_time = not self.most_walltime or hours_in(walltime) <= hours_in(self.most_walltime)
         return in_time and self.fewest_nodes <= nodes <= self.most_nodes
 
     def __str__(self) -> str:
@@ -48,6 +48,14 @@ def queue_for(queues: Sequence[Queue], nodes: int, walltime: str, asked: str) ->
     )
 
 
+def longest_allowed(queues: Sequence[Queue], nodes: int, walltime: str, asked: str) -> str:
+    """That time, or else the most that a queue for those nodes gives."""
+    limits = [
+        each.most_walltime or walltime for each in queues if asked in ("", each.name) and each.takes(nodes, "0:0:0")
+    ]
+    return min(walltime, max(limits, key=hours_in, default=walltime), key=hours_in)
+
+
 def _queue(entry: YamlValue) -> Queue:
     if not entry.as_one_line().startswith("{"):
         return Queue(entry.text())
@@ -62,5 +70,5 @@ def _queue(entry: YamlValue) -> Queue:
     return queue
 
 
-def _as_numbers(walltime: str) -> list[int]:
-    return [int(part) for part in walltime.split(":")]
+def hours_in(walltime: str) -> float:
+    return sum(int(part) / 60.0**place for place, part in enumerate(walltime.split(":")))

@@ -10,22 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from freshet_study.errors import BadInput
+from freshet_study.scale.configuration import Launch
 from freshet_study.scale.machine import Machine
-from freshet_study.scale.plan import Launch, fingerprint
-from freshet_study.timings import LABELS_FILE, LOG_FILE, STATUS_FILE, read_json, why_unfinished
+from freshet_study.scale.plan import fingerprint
+from freshet_study.timings.launches import ENERGY_FILE, LABELS_FILE, LOG_FILE, REFUSED, STATUS_FILE, read, read_json
 
 SCRIPT = "run.sh"
+DURATION_FILE = "wall_seconds"
 
-_SAME_ON_RESUMING = ("machine", "program", "case", "environment")
-_SCRIPT_TEXT = """\
-#!/usr/bin/env bash
-cd "$(dirname "$0")" || exit
-trap 'exit 130' INT TERM HUP  # an interrupted run leaves no status
-rm -f {status}
-{exports}
-{command} >{log} 2>&1 </dev/null
-echo $? >{status}
-"""
+_AS_CONFIGURED = ("experiment", "scaling", "series", "kernel", "settings", "name", "ranks", "threads", "search")
+_SAME_ON_RESUMING = ("machine", "program", "case", "environment", "tuning_file")
 
 
 @contextmanager
@@ -52,11 +46,12 @@ def claimed(out: Path) -> Iterator[None]:
 
 
 def still_to_run(launches: list[Launch], machine: Machine, out: Path) -> list[Launch]:
-    """Those that failed are among them. Refuses to add to results that something else made."""
+    """Those that failed or are damaged are among them. Refuses to add to results that something else made."""
     remaining = []
     for launch in launches:
         folder = out / launch.folder
-        if why_unfinished(folder):
+        rows = read(folder / LABELS_FILE)[0] if (folder / LABELS_FILE).exists() else [{"reason": "is new"}]
+        if any(row.get("reason") and not row["reason"].startswith(REFUSED) for row in rows):
             remaining.append(launch)
             continue
         earlier, now = read_json(folder / LABELS_FILE), _labels(launch, machine)
@@ -70,11 +65,10 @@ def still_to_run(launches: list[Launch], machine: Machine, out: Path) -> list[La
 
 
 def prepare(launch: Launch, machine: Machine, timeout: int | None, out: Path) -> None:
-    configuration = launch.configuration
-    command = [*configuration.command, "--out", ".", *(["--overwrite"] if configuration.case else [])]
-    launcher = machine.launcher_for(configuration.ranks, configuration.threads)
+    configuration, environment = launch.configuration, launch.configuration.platform.environment
+    launcher = "" if configuration.is_copy else machine.launcher_for(configuration.ranks, configuration.threads)
     folder = out / launch.folder
-    write_script(folder, launcher, command, configuration.threads, configuration.platform.environment, timeout)
+    write_script(folder, launcher, configuration.command, configuration.threads, environment, timeout)
     (folder / LABELS_FILE).write_text(json.dumps(_labels(launch, machine), indent=2) + "\n", encoding="utf-8")
 
 
@@ -86,25 +80,34 @@ def write_script(
     variables = environment | {"OMP_NUM_THREADS": str(threads)}
     exports = "\n".join(f"export {name}={shlex.quote(value)}" for name, value in variables.items())
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / SCRIPT).write_text(
-        _SCRIPT_TEXT.format(exports=exports, command=" ".join(words), log=LOG_FILE, status=STATUS_FILE),
-        encoding="utf-8",
-    )
+    script = f"""\
+#!/usr/bin/env bash
+cd "$(dirname "$0")" || exit
+trap 'exit 130' INT TERM HUP  # an interrupted run leaves no status
+rm -f {STATUS_FILE} {ENERGY_FILE}
+{exports}
+{" ".join(words)} >{LOG_FILE} 2>&1 </dev/null
+ended=$?
+echo $SECONDS >{DURATION_FILE}
+echo $ended >{STATUS_FILE}
+"""
+    (folder / SCRIPT).write_text(script, encoding="utf-8")
 
 
 def _labels(launch: Launch, machine: Machine) -> dict[str, Any]:
     configuration = launch.configuration
+    knobs_of, file = configuration.knobs_of, configuration.tuning_file
+    tuning = {"tuning": "tuned" if knobs_of == configuration.platform.name else "carried", "knobs_of": knobs_of}
     return {
-        "experiment": configuration.experiment,
-        "scaling": configuration.scaling,
-        "series": configuration.series,
-        "kernel": configuration.kernel,
+        **{name: getattr(configuration, name) for name in _AS_CONFIGURED},
         "platform": configuration.platform.name,
         "description": configuration.platform.description or machine.description,
-        "settings": configuration.settings,
         "repeat": launch.repeat,
+        "nodes": machine.nodes_for(configuration.ranks),
         "machine": machine.name,
         "program": fingerprint(configuration.program),
         "case": configuration.case and fingerprint(configuration.case),
         "environment": configuration.platform.environment,
+        "tuning_file": fingerprint(file) if file and file.is_absolute() else None,
+        **(tuning if knobs_of else {}),
     }

@@ -12,11 +12,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from freshet_study.errors import BadInput, Failure
+from freshet_study.scale.configuration import Launch
 from freshet_study.scale.machine import Machine
-from freshet_study.scale.plan import Launch
 from freshet_study.scale.results_folder import SCRIPT
 from freshet_study.scale.study_file import Experiment
-from freshet_study.timings import exit_status, why_unfinished
+from freshet_study.timings.launches import exit_status, why_unfinished
 
 TIMED_OUT = ("124", "137")  # The statuses of timeout(1), after SIGTERM and after SIGKILL.
 

@@ -5,11 +5,12 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from freshet_study.scale.configuration import Launch
 from freshet_study.scale.machine import Machine, filled
-from freshet_study.scale.plan import Launch
-from freshet_study.scale.queues import Queue, queue_for
+from freshet_study.scale.queues import Queue, hours_in, longest_allowed, queue_for
 from freshet_study.scale.results_folder import SCRIPT
 from freshet_study.scale.schedulers import Scheduler
+from freshet_study.scale.walltime import walltime_for
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Job:
     script: Path
     queue: Queue
     walltime: str
+    seconds: float  # That its launches are expected to take.
 
     @property
     def receipt(self) -> Path:
@@ -26,14 +28,29 @@ class Job:
         return self.script.with_suffix(".number")
 
 
-def jobs_for(launches: list[Launch], machine: Machine, out: Path, queue: str, walltime: str) -> list[Job]:
+def jobs_for(
+    launches: list[Launch], machine: Machine, out: Path, queue: str, walltime: str, seconds: dict[Path, float]
+) -> list[Job]:
+    """Without `walltime`, each asks for what its launches need."""
     by_nodes: dict[int, list[Launch]] = {}
     for launch in launches:
         by_nodes.setdefault(machine.nodes_for(launch.configuration.ranks), []).append(launch)
-    return [
-        Job(nodes, own, out / "jobs" / f"nodes-{nodes}.sh", queue_for(machine.queues, nodes, walltime, queue), walltime)
-        for nodes, own in sorted(by_nodes.items())
-    ]
+    jobs = []
+    for nodes, own in sorted(by_nodes.items()):
+        needed = sum(seconds[launch.folder] for launch in own)
+        asked = walltime or longest_allowed(machine.queues, nodes, walltime_for(needed), queue)
+        chosen = queue_for(machine.queues, nodes, asked, queue)
+        jobs.append(Job(nodes, own, out / "jobs" / f"nodes-{nodes}.sh", chosen, asked, needed))
+    return jobs
+
+
+def print_costs(jobs: list[Job]) -> None:
+    for job in jobs:
+        short = ": it may run out of time, and be given again" if job.seconds > 3600 * hours_in(job.walltime) else ""
+        print(f"{job.nodes} nodes for {job.walltime}: {len(job.launches)} runs of {job.seconds / 60:.0f} min{short}")
+    expected = sum(job.nodes * job.seconds / 3600 for job in jobs)
+    asked = sum(job.nodes * hours_in(job.walltime) for job in jobs)
+    print(f"{expected:.2f} node-hours are expected, and {asked:.2f} are asked for")
 
 
 def without_queued(jobs: list[Job], scheduler: Scheduler) -> list[Job]:

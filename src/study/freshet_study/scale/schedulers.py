@@ -31,6 +31,12 @@ SCHEDULERS = {
 
 
 def _job_numbers(*command: str) -> list[str]:
+    # Slurm may add ";cluster" to the number, and PBS adds ".server".
+    words = (line.strip().replace(";", ".").split(".")[0] for line in answer_to(*command).splitlines())
+    return [word for word in words if word.isdigit()]
+
+
+def answer_to(*command: str) -> str:
     try:
         ended = subprocess.run(command, capture_output=True, text=True, errors="replace", stdin=subprocess.DEVNULL)
     except FileNotFoundError as error:
@@ -41,6 +47,4 @@ def _job_numbers(*command: str) -> list[str]:
         raise Failure(
             f"'{' '.join(command)}' failed: {ended.stderr.strip()}\nMend that, and give the same command again."
         )
-    # Slurm may add ";cluster" to the number, and PBS adds ".server".
-    words = (line.strip().replace(";", ".").split(".")[0] for line in ended.stdout.splitlines())
-    return [word for word in words if word.isdigit()]
+    return ended.stdout

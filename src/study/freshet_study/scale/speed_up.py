@@ -12,10 +12,21 @@ import pandas as pd
 from scipy import special
 
 from freshet_study.problem_identity import SOLVER
-from freshet_study.timings import PHASES, Timings, samples
+from freshet_study.timings import Timings
+from freshet_study.timings.columns import PHASES, samples
 
 CONFIDENCE = 0.95
-LABELS = ["experiment", "scaling", "platform", "operation", "variant", "precision", "threads", "settings"]
+LABELS = [
+    "experiment",
+    "scaling",
+    "platform",
+    "application",
+    "operation",
+    "variant",
+    "precision",
+    "threads",
+    "settings",
+]
 
 _LEAST_SHARE = 0.01  # Of the loop, at some number of ranks, for a kernel to be listed.
 _KERNEL_TIMERS = r"solver::(?!set_up$|balance$|compute$)|halo::(?!wait$)"  # The others are phases.
@@ -53,54 +64,84 @@ def ratio(above: pd.Series, below: pd.Series) -> Estimate:
 
 def whole_runs(runs: pd.DataFrame) -> pd.DataFrame:
     """A row for each configuration."""
-    return pd.DataFrame([row for series in _series_in(runs) for row in _scaled(series, "seconds")])
+    runs = _in_curves(runs)
+    rows = []
+    for _, curve in runs.groupby("curve"):
+        base = curve[curve["workers"] == curve["shared_baseline"]]
+        for row, own in _scaled(curve, "seconds"):
+            efficiency = _speed_up(own, base, "seconds").times(base["workers"].iloc[0] / own["workers"].iloc[0])
+            rows.append(row | (efficiency if row["speed_up"] > 0 else Estimate()).named("shared_efficiency"))
+    return pd.DataFrame(rows)
 
 
 def parts_of_runs(timings: Timings) -> pd.DataFrame:
     """The same for each phase and kernel of the solver, averaged over the ranks."""
     timers = timings.timers[timings.timers["name"].str.match(_KERNEL_TIMERS)]
-    kernels = timers.groupby(["run", "name"])["seconds"].mean().unstack()
-    runs = timings.runs[timings.runs["kernel"] == SOLVER].join(kernels, on="run")
+    kernels = timers.pivot(index="run", columns="name", values="seconds")
+    runs = _in_curves(timings.runs[timings.runs["kernel"] == SOLVER]).join(kernels, on="run")
     rows = []
-    for series in _series_in(runs):
+    for _, curve in runs.groupby("curve"):
         for part in (*PHASES, *kernels):
-            shares = series[part] / series["seconds"]
+            shares = curve[part] / curve["seconds"]
             if shares.max() >= (0 if part in PHASES else _LEAST_SHARE):
-                share_at = shares.fillna(0).groupby(series["ranks"]).mean()
-                for row in _scaled(series.fillna({part: 0}), part):
-                    rows.append(row | {"part": part.removesuffix("_s"), "share": share_at[row["ranks"]]})
+                for row, own in _scaled(curve.fillna({part: 0}), part):
+                    rows.append(row | {"part": part.removesuffix("_s"), "share": (own[part] / own["seconds"]).mean()})
     return pd.DataFrame(rows)
 
 
-def _series_in(runs: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    """Runs that differ only in their ranks, and in the size that weak scaling gives them."""
-    problem = runs["problem"].where(runs["scaling"] != "weak", "")
-    for _, series in runs.groupby([*LABELS, "application", "series", problem], sort=False):
-        yield series
+def _in_curves(runs: pd.DataFrame) -> pd.DataFrame:
+    """The runs of a `curve` differ only in their `workers`, ranks or else threads, and in a weak problem's size."""
+    of_code = runs.groupby(LABELS[:4])
+    by_threads = (of_code["ranks"].transform("nunique") == 1) & (of_code["threads"].transform("nunique") > 1)
+    by_threads &= runs["scaling"] != ""
+    runs = runs.assign(
+        scaled_by=np.where(by_threads, "threads", "ranks"), workers=runs["threads"].where(by_threads, runs["ranks"])
+    )
+    # The default variant may change as the ranks' shares shrink.
+    keys = runs[[*LABELS, "series"]].assign(
+        threads=runs["threads"].mask(by_threads, 0),
+        variant=runs["variant"].mask((runs["scaling"] != "") & runs["tuning"].astype(bool), ""),
+        problem=runs["problem"].mask(runs["scaling"] == "weak", ""),
+    )
+    runs["curve"] = keys.groupby(list(keys), sort=False).ngroup()
+    runs["baseline"] = runs.groupby("curve")["workers"].transform("min")
+    scaled = runs[runs.groupby("curve")["workers"].transform("nunique") > 1]
+    curves = scaled.groupby(LABELS[:2])["curve"].transform("nunique")
+    shared = scaled["workers"].where(scaled.groupby([*LABELS[:2], "workers"])["curve"].transform("nunique") == curves)
+    fewest = shared.groupby([scaled[key] for key in LABELS[:2]]).transform("min").reindex(runs.index)
+    return runs.assign(shared_baseline=fewest.fillna(runs["baseline"]).astype(int))
 
 
-def _scaled(series: pd.DataFrame, column: str) -> Iterator[dict[str, Any]]:
-    fewest = series[series["ranks"] == series["ranks"].min()]
-    for ranks, rows in series.groupby("ranks"):
+def _scaled(curve: pd.DataFrame, column: str) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
+    """The figures for each number of workers, and their rows."""
+    fewest = curve[curve["workers"] == curve["baseline"]]
+    for workers, rows in curve.groupby("workers"):
         first, seconds = rows.iloc[0], samples(rows, column)
-        speed_up = Estimate()
-        if first["scaling"] and len(rows) < len(series) and seconds.min() > 0:
-            is_base = ranks == fewest["ranks"].iloc[0]
-            speed_up = Estimate(1, 1, 1) if is_base else ratio(samples(fewest, column), seconds)
-            speed_up = speed_up.times(_work(rows) / _work(fewest) if first["scaling"] == "weak" else 1)
-        yield {
-            **first[[*LABELS, "series", "problem", "size"]],
-            "ranks": ranks,
+        is_scaled = first["scaling"] and len(rows) < len(curve) and seconds.min() > 0
+        speed_up = _speed_up(rows, fewest, column) if is_scaled else Estimate()
+        figures = {
+            **{name: first[name] for name in (*LABELS, "series", "problem", "size", "ranks")},
             "repeats": len(seconds),
             **typical(seconds).named("seconds"),
             **speed_up.named("speed_up"),
-            **speed_up.times(fewest["ranks"].iloc[0] / ranks).named("efficiency"),
+            **speed_up.times(first["baseline"] / workers).named("efficiency"),
+            **{name: first[name] for name in ("nodes", "gpus", "curve", "scaled_by", "baseline", "shared_baseline")},
         }
+        yield figures, rows
+
+
+def _speed_up(rows: pd.DataFrame, base: pd.DataFrame, column: str) -> Estimate:
+    if rows["workers"].iloc[0] == base["workers"].iloc[0]:
+        return Estimate(1, 1, 1)
+    growth = _work(rows) / _work(base) if rows["scaling"].iloc[0] == "weak" else 1
+    return ratio(samples(base, column), samples(rows, column)).times(growth)
 
 
 def _work(rows: pd.DataFrame) -> float:
     """Counted, because sizes are rounded and some kernels' work grows faster than their memory."""
     first = rows.iloc[0]
+    if not first["kernel"]:
+        return float(first["workers"])
     return float(first["cells"] * first["steps"] if first["kernel"] == SOLVER else first["flops"] or first["bytes"])
 
 

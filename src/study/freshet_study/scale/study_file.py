@@ -8,6 +8,7 @@ from pathlib import Path
 
 from freshet_study.problem_identity import SOLVER
 from freshet_study.scale.growth import Size, weak_scaling_obstacle
+from freshet_study.timings.launches import RIVAL
 from freshet_study.yaml_file import YamlValue, read_yaml
 
 KNOBS = ("team_size", "vector_length", "tile", "launch_bounds")
@@ -18,9 +19,20 @@ MOST_REPEATS = 1000
 MOST_RUNS = 100_000
 MOST_RANKS = 10_000_000
 
-_COMMON_KEYS = ("scaling", "ranks", "threads", "size", "variant", "precision", *KNOBS, "platforms")
+_COMMON_KEYS = (
+    "scaling",
+    "ranks",
+    "threads",
+    "size",
+    "variant",
+    "precision",
+    *KNOBS,
+    "platforms",
+    "problem",
+    "seconds",
+)
 _BENCH_COUNTS: tuple[str, ...] = ("repetitions", "tune")
-_SOLVER_KEYS = ("case", *_COMMON_KEYS, "set", "sweep")
+_SOLVER_KEYS = ("case", *_COMMON_KEYS, "set", "sweep", "tune", "rival")
 _KERNEL_KEYS = ("kernel", *_COMMON_KEYS, *_BENCH_COUNTS)
 
 
@@ -31,6 +43,8 @@ class Platform:
     description: str = ""
     threads: int | None = None
     environment: dict[str, str] = field(default_factory=dict)
+    tuning: Path | None = None
+    rival: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -46,12 +60,16 @@ class Experiment:
     sizes: list[Size]
     swept: dict[str, list[str]]  # Variant, precision, knobs and keys of the case.
     fixed: dict[str, str]  # Keys of the case, or `repetitions` and `tune`.
+    problem: str = ""
+    seconds: int = 0  # Of one launch. Here and in the next, 0 is not given.
+    tune: int = 0
+    has_rival: bool = False
 
     @property
     def configurations(self) -> int:
         axes: list[Sized] = [self.platforms, self.ranks, self.threads, self.sizes, *self.swept.values()]
         lengths: list[int] = [len(axis) or 1 for axis in axes]
-        return math.prod(lengths)
+        return math.prod(lengths) * (1 + self.has_rival + (len(self.platforms) if self.tune and self.case else 0))
 
 
 @dataclass(frozen=True)
@@ -76,6 +94,10 @@ def read_study(path: Path, default_platform: str) -> Study:
     runs = study.repeats * sum(item.configurations for item in study.experiments)
     if runs > MOST_RUNS:
         keys["experiments"].fail(f"these make {runs} runs, and the limit is {MOST_RUNS}", "Sweep fewer values.")
+    if any(each.tuning for each in platforms.values()) and not any(
+        each.tune and each.case for each in study.experiments
+    ):
+        keys["platforms"].fail("no experiment uses a tuning file", "Add 'tune: 60' to those that should.")
     return study
 
 
@@ -93,7 +115,7 @@ def _ceilings(entry: YamlValue) -> dict[str, int]:
 
 
 def _platform(name: str, entry: YamlValue) -> Platform:
-    keys = entry.mapping(("program", "description", "threads", "environment"))
+    keys = entry.mapping(("program", "description", "threads", "environment", "tuning", RIVAL))
     variables = keys["environment"].mapping() if "environment" in keys else {}
     for variable, value in variables.items():
         if not re.fullmatch(r"[A-Za-z_]\w*", variable, re.ASCII):
@@ -104,6 +126,7 @@ def _platform(name: str, entry: YamlValue) -> Platform:
         keys["description"].text() if "description" in keys else "",
         keys["threads"].count() if "threads" in keys else None,
         {variable: value.text() for variable, value in variables.items()},
+        *(keys[key].path() if key in keys else None for key in ("tuning", RIVAL)),
     )
 
 
@@ -118,7 +141,7 @@ def _experiment(name: str, entry: YamlValue, platforms: dict[str, Platform]) -> 
     def listed(key: str) -> list[YamlValue]:
         return given[key].one_or_more() if key in given else []
 
-    fixed = {key: str(given[key].count()) for key in _BENCH_COUNTS if key in given}
+    fixed = {key: str(given[key].count()) for key in _BENCH_COUNTS if key in given and not is_solver}
     if "set" in given:
         fixed = {key: value.as_one_line() for key, value in given["set"].mapping().items()}
     experiment = Experiment(
@@ -133,6 +156,10 @@ def _experiment(name: str, entry: YamlValue, platforms: dict[str, Platform]) -> 
         sizes=[_size(item, is_solver) for item in listed("size")],
         swept=_swept(given),
         fixed=fixed,
+        problem=given["problem"].text() if "problem" in given else "",
+        seconds=given["seconds"].count() if "seconds" in given else 0,
+        tune=given["tune"].count() if "tune" in given else 0,
+        has_rival="rival" in given and bool(given["rival"].choice([RIVAL])),
     )
     _check_scaling(experiment)
     for short, key in CASE_KEYS.items():
@@ -174,8 +201,9 @@ def _pair(entry: YamlValue) -> Size:
 
 
 def _check_scaling(experiment: Experiment) -> None:
-    if experiment.scaling and len(experiment.ranks) < 2:
-        experiment.entry.fail("scaling needs two rank counts or more", "List them, as in 'ranks: [1, 2, 4]'.")
+    if experiment.scaling and len(experiment.ranks) < 2 and len(set(experiment.threads)) < 2:
+        cure = "List them, as in 'ranks: [1, 2, 4]' or 'threads: [1, 2, 4]'."
+        experiment.entry.fail("scaling needs two rank counts or more, or two thread counts", cure)
     if experiment.scaling != "weak":
         return
     if not experiment.sizes:

@@ -1,20 +1,20 @@
 """Measure how alike programs or kernels behave, as the angle between their counters or timers."""
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from freshet_study import style, timings
+from freshet_study import style
 from freshet_study.errors import BadInput
 from freshet_study.option_types import between, named_path
 from freshet_study.section import Chart, Section, Table, add_out_option, show
 from freshet_study.similarity import angles, timers
 from freshet_study.similarity.vectors import Vectors, as_vectors, read_profiles
+from freshet_study.timings import Timings
 
 WITHIN_DEGREES = 10
 DOMINANT = 0.9  # Of the squared length of every vector.
@@ -38,12 +38,11 @@ def run(options: argparse.Namespace) -> None:
     show(_section(vectors, options.parent, options.within), options.out)
 
 
-def report_section(folders: Sequence[Path]) -> Section:
+def report_section(loaded: Timings) -> Section:
     """Of the kernels on the first platform, each in the configuration that does the most work."""
-    loaded = timings.load(folders)
     runs = loaded.runs[loaded.runs["platform"] == loaded.runs["platform"].iloc[0]]
     runs = runs[(runs["ranks"] == runs["ranks"].min()) & (runs["precision"] == runs["precision"].min())]
-    profiles = list(timers.kernel_rates(timings.Timings(runs, loaded.timers, loaded.failures)))
+    profiles = list(timers.kernel_rates(Timings(runs, loaded.timers, loaded.failures)))
     section = _section(as_vectors(profiles, ["*"], equalise=False), [], WITHIN_DEGREES)
     scope = (
         f"The kernels on {runs['platform'].iloc[0]}, in {runs['precision'].iloc[0]} precision, at their largest size."
@@ -59,7 +58,7 @@ def _section(vectors: Vectors, parents: list[str], within: float) -> Section:
     matrix = angles.alike_together(angles.angles(vectors.table))
     nearest = angles.nearest(vectors.table, parents or names, suite)
     beyond, meaning = ("gap", "nothing in the suite") if parents else ("unique", "no other member")
-    nearest["verdict"] = np.where(nearest["degrees"] > within, beyond, "covered")
+    nearest["verdict"] = np.where(nearest["degrees"] > within, beyond, "covered") if vectors.is_telling else "unknown"
     numbered = matrix.round(2).set_axis([str(n + 1) for n in range(len(matrix))], axis=1)
     numbered.insert(0, "profile", [f"{n + 1}: {name}" for n, name in enumerate(matrix.index)])
     return Section(
@@ -72,7 +71,7 @@ def _section(vectors: Vectors, parents: list[str], within: float) -> Section:
             Table(
                 "redundancies",
                 f"Groups whose members are all within {within:g}° of each other, so that one may stand for the rest.",
-                angles.redundancies(matrix.loc[suite, suite], within),
+                angles.redundancies(matrix.loc[suite, suite], within).head(None if vectors.is_telling else 0),
             ),
             Chart("similarity", f"Angles between profiles, from {vectors.source}.", partial(_draw, matrix, vectors)),
         ],
@@ -80,6 +79,11 @@ def _section(vectors: Vectors, parents: list[str], within: float) -> Section:
 
 
 def _caveats(vectors: Vectors) -> Iterator[str]:
+    if not vectors.is_telling:
+        yield (
+            "There is no verdict: fewer than two features come from the processor, and page faults and context "
+            "switches do not say how a program computes. Measure where 'perf list hw' shows events."
+        )
     if vectors.left_out:
         yield f"Left out, because not every profile has them: {', '.join(vectors.left_out)}."
     weights = (angles.directions(vectors.table) ** 2).min()

@@ -18,13 +18,23 @@ PREFIXES = {"n": 1e-9, "u": 1e-6, "m": 1e-3, "K": 1e3, "M": 1e6, "G": 1e9, "T": 
 SCALES = {prefix + unit: size for prefix, size in PREFIXES.items() for unit in ("byte", "second", "s")} | {"%": 0.01}
 
 
-def read_nsight(text: str, path: Path, name: str, *, by_kernel: bool) -> list[Profile]:
-    """Empty if the text holds no table of ncu's. Its progress lines and the program's output are passed over."""
+def metrics_in(text: str, path: Path) -> pd.DataFrame | None:
+    """A row for each launch and metric, if the text holds a table of ncu's. Other output is passed over."""
     lines = list(csv.reader(line for line in text.splitlines() if re.match(r'("\d*"|\d*|"?ID"?),', line)))
     start = next((place for place, line in enumerate(lines) if line[0] == "ID" and "Kernel Name" in line), None)
-    if start is None:
+    return (
+        None if start is None else _long_form(lines[start], [line for line in lines[start:] if line[0] != "ID"], path)
+    )
+
+
+def values(rows: pd.DataFrame, path: Path) -> pd.Series:
+    """In bytes, seconds and fractions."""
+    return _numbers(rows["Metric Value"], path) * rows["Metric Unit"].map(SCALES).fillna(1)
+
+
+def read_nsight(text: str, path: Path, name: str, *, by_kernel: bool) -> list[Profile]:
+    if (rows := metrics_in(text, path)) is None:
         return []
-    rows = _long_form(lines[start], [line for line in lines[start:] if line[0] != "ID"], path)
     is_count = rows["Metric Name"].str.fullmatch(r"(?!.*(?:cycles_elapsed|__time_)).*\.sum")
     # Counts and percentages have no common scale, so a vector holds only one of the two.
     use_counts = rows.loc[is_count, "Metric Name"].nunique() > 1
@@ -33,24 +43,28 @@ def read_nsight(text: str, path: Path, name: str, *, by_kernel: bool) -> list[Pr
     if not features:
         raise BadInput(f"{path} has neither counts nor percentages. Give ncu --metrics with names that end in .sum.")
     rows = rows[wanted | rows["Metric Name"].isin(CYCLES + DURATION)]
-    rows = rows.assign(value=_numbers(rows["Metric Value"], path) * rows["Metric Unit"].map(SCALES).fillna(1))
+    rows = rows.assign(value=values(rows, path))
     launches = rows.groupby(["Kernel Name", "ID", "Metric Name"], sort=False)["value"].mean().unstack()
     groups = launches.groupby(level="Kernel Name", sort=False) if by_kernel else [(name, launches)]
     return [_profile(label, group, features, use_counts) for label, group in groups]
 
 
 def _long_form(header: list[str], lines: list[list[str]], path: Path) -> pd.DataFrame:
-    """A row for each launch and metric."""
     # Rows of metrics stop short of the columns that rows of advice fill.
     table = pd.DataFrame([dict(zip(header, line, strict=False)) for line in lines], columns=header)
+    # A kernel's label is its innermost NVTX range, which ncu lists in a column, or puts before a slash in its name.
+    ranges = table.filter(like="Push/Pop_Range").fillna("").sum(axis=1).astype(str)
+    label = ranges.str.extract(r"(?s).*<default domain>:(.*?)(?::none){6}")[0]
+    table["label"] = label.fillna(table["Kernel Name"].str.partition("/")[0]) if len(table) else ""
+    keys = [*COLUMNS[:2], "label"]
     if "Metric Name" in header:
         if missing := [column for column in COLUMNS if column not in header]:
             raise BadInput(f"{path} has no column '{missing[0]}'. Run ncu --csv without --print-summary.")
-        return table[COLUMNS].dropna()
+        return table[[*COLUMNS, "label"]].dropna()
     is_units = table["ID"] == ""
     units = table.where(is_units).ffill().fillna("")
-    rows = table.melt(COLUMNS[:2], var_name="Metric Name", value_name="Metric Value")
-    rows["Metric Unit"] = units.melt(COLUMNS[:2], value_name="unit")["unit"]
+    rows = table.melt(keys, var_name="Metric Name", value_name="Metric Value")
+    rows["Metric Unit"] = units.melt(keys, value_name="unit")["unit"]
     return rows[rows["ID"] != ""].dropna()
 
 

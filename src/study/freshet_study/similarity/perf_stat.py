@@ -10,6 +10,8 @@ from freshet_study.similarity.profile import Profile, per_clock
 
 SOURCE = "hardware counters (perf stat)"
 CYCLES = r"(?:\w+/)?(?:cpu[-_])?cycles(?:[:/].*)?"
+# What the operating system counts, and its tracepoints. They say nothing of how a program uses the processor.
+SOFTWARE = r"(?:[\w-]*(?:faults|switches|migrations|clock|_time)|cs|dummy|bpf-output)(?::\w+)?|\w+:\w*_\w+"
 SECONDS_IN = {"msec": 1e-3, "ns": 1e-9}
 
 

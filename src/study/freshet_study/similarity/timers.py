@@ -8,7 +8,8 @@ import pandas as pd
 from freshet_study.errors import BadInput
 from freshet_study.problem_identity import SOLVER
 from freshet_study.similarity.profile import Profile
-from freshet_study.timings import CONFIGURATION, Timings
+from freshet_study.timings import Timings
+from freshet_study.timings.columns import CONFIGURATION
 
 SHARES = "timers, not hardware counters: each kernel's share of the time"
 RATES = "timers, not hardware counters: declared bytes and flops per second"
@@ -29,10 +30,10 @@ def time_shares(timings: Timings, path: Path, name: str) -> list[Profile]:
 def kernel_rates(timings: Timings) -> Iterator[Profile]:
     """One for each kernel of the solver or the suite, where it does the most work in each variant and precision."""
     runs = timings.runs
-    solver = _kernels(timings).groupby(["run", "name"]).agg({"bytes": "sum", "flops": "sum", "seconds": "max"})
+    solver = _kernels(timings).assign(seconds=lambda rows: rows["slowest_seconds"]).set_index(["run", "name"])
     solver = solver[solver["seconds"] > LEAST_SHARE * solver.groupby("run")["seconds"].transform("sum")]
     solver = solver.reset_index().merge(runs[["run", "precision", *CONFIGURATION]], on="run")
-    suite = runs[runs["kernel"] != SOLVER].assign(name=lambda rows: rows["kernel"] + " " + rows["variant"])
+    suite = runs[~runs["kernel"].isin([SOLVER, ""])].assign(name=lambda rows: rows["kernel"] + " " + rows["variant"])
     rows = pd.concat([solver, suite], ignore_index=True).query("bytes > 0 or flops > 0")
     largest = rows.sort_values(["flops", "bytes"]).drop_duplicates(["name", *KINDS], keep="last")
     for kernel, group in rows.merge(largest[["name", *CONFIGURATION]]).groupby("name", sort=False):

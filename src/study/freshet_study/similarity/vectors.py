@@ -9,9 +9,8 @@ import pandas as pd
 
 from freshet_study import timings
 from freshet_study.errors import BadInput
-from freshet_study.similarity import timers
+from freshet_study.similarity import perf_stat, timers
 from freshet_study.similarity.nsight import read_nsight
-from freshet_study.similarity.perf_stat import read_perf_stat
 from freshet_study.similarity.profile import Profile
 
 
@@ -20,6 +19,7 @@ class Vectors:
     table: pd.DataFrame
     source: str
     left_out: list[str]  # Features that some profile lacks.
+    is_telling: bool = True  # Whether a small angle says that two programs are alike.
 
 
 def read_profiles(inputs: Sequence[tuple[str, Path]], by_kernel: bool) -> list[Profile]:
@@ -43,7 +43,7 @@ def _read(path: Path, name: str, by_kernel: bool) -> list[Profile]:
     text = path.read_text(encoding="utf-8-sig", errors="replace")
     if launches := read_nsight(text, path, name, by_kernel=by_kernel):
         return launches
-    if profile := read_perf_stat(text, path, name):
+    if profile := perf_stat.read_perf_stat(text, path, name):
         return [profile]
     raise BadInput(
         f"{path} {'holds no counters' if text.strip() else 'is empty'}. "
@@ -74,4 +74,7 @@ def as_vectors(profiles: Sequence[Profile], patterns: Sequence[str], equalise: b
         raise BadInput(f"every feature of '{silent.idxmax()}' is 0, so it has no direction. Choose other counters.")
     if equalise or first.source == timers.RATES:  # Bytes and flops have no common unit.
         shared = (shared / shared.max()).fillna(0)
-    return Vectors(shared, first.source, list(chosen.columns.difference(shared.columns)))
+    left_out = list(chosen.columns.difference(shared.columns))
+    if first.source.startswith(perf_stat.SOURCE) and (~shared.columns.str.fullmatch(perf_stat.SOFTWARE)).sum() < 2:
+        return Vectors(shared, first.source.replace("hardware counters", "software events"), left_out, False)
+    return Vectors(shared, first.source, left_out)

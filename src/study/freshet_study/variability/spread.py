@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from freshet_study.timings import CONFIGURATION, PHASES, samples
+from freshet_study.timings.columns import CONFIGURATION, PHASES, samples
 from freshet_study.variability.trace import Trace
 
 
@@ -24,11 +24,13 @@ def step_parts(trace: Trace) -> pd.DataFrame:
 
     Time in MPI is not all the network's: a rank also waits there for slower ones. The rank that came last waited
     for nobody, so the least time that any rank spent in MPI is the network's, and the rest is imbalance.
+    Ranks on one host use no network: that time is spent copying and synchronising within the node.
     """
     times = trace.times
     in_mpi = times["halo_s"] + times["reduction_s"]
-    parts = pd.DataFrame({"computation": times["compute_s"].mean(axis=1), "network": in_mpi.min(axis=1)})
-    parts["imbalance"] = in_mpi.mean(axis=1) - parts["network"]
+    route = "network" if trace.hosts.nunique() > 1 else "mpi_in_node"
+    parts = pd.DataFrame({"computation": times["compute_s"].mean(axis=1), route: in_mpi.min(axis=1)})
+    parts["imbalance"] = in_mpi.mean(axis=1) - parts[route]
     parts["output"] = times["output_s"].mean(axis=1)
     return parts.assign(other=times["seconds"].mean(axis=1) - parts.sum(axis=1))
 

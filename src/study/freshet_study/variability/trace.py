@@ -9,7 +9,7 @@ import pandas as pd
 
 from freshet_study.errors import BadInput
 from freshet_study.tables import require_columns
-from freshet_study.timings import PHASES
+from freshet_study.timings.columns import PHASES
 
 TIMES = ["seconds", *PHASES]
 NUMBERS = ["rank", "step", *TIMES]

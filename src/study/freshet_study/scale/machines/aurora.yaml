@@ -2,6 +2,7 @@
 description: Aurora, a rank for each of the 12 tiles of a node's 6 Intel GPUs (SYCL)
 scheduler: pbs
 ranks_per_node: 12
+cell_rate: 1e9  # a cautious guess, for wall times
 queue:  # prod routes a job to one of three queues, whose limits differ
   - {name: capacity, most_nodes: 16, most_walltime: "168:00:00", most_jobs: 5}
   - {name: prod, fewest_nodes: 256, most_nodes: 1024, most_walltime: "12:00:00"}

@@ -2,6 +2,7 @@
 description: Frontier, a rank for each of the 8 GCDs of a node's 4 AMD MI250X (HIP)
 scheduler: slurm
 ranks_per_node: 8
+cell_rate: 1e9  # a cautious guess, for wall times
 queue: batch
 setup: |
   module load PrgEnv-amd craype-accel-amd-gfx90a rocm cray-hdf5-parallel

@@ -2,6 +2,7 @@
 description: JUPITER, a rank for each of a node's 4 NVIDIA GH200 (CUDA)
 scheduler: slurm
 ranks_per_node: 4
+cell_rate: 1e9  # a cautious guess, for wall times
 queue: booster
 setup: |
   module load GCC CUDA OpenMPI MPI-settings/CUDA HDF5

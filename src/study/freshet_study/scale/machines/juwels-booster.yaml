@@ -2,6 +2,7 @@
 description: JUWELS Booster, a rank for each of a node's 4 NVIDIA A100 (CUDA)
 scheduler: slurm
 ranks_per_node: 4
+cell_rate: 1e9  # a cautious guess, for wall times
 queue: [{name: booster, most_nodes: 384}, {name: largebooster, fewest_nodes: 385}]
 setup: |
   module load GCC CUDA OpenMPI MPI-settings/CUDA HDF5

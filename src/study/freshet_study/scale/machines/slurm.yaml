@@ -2,6 +2,7 @@
 description: A Slurm cluster, a rank for each of a node's 4 GPUs
 scheduler: slurm
 ranks_per_node: 4
+cell_rate: 1e9  # a cautious guess, for wall times
 # Every rank sees all of the node's GPUs, and takes the one numbered as its place in the node.
 launcher: >
   srun --kill-on-bad-exit --nodes={{nodes}} --ntasks={{ranks}} --ntasks-per-node={{ranks_per_node}}
