@@ -1,32 +1,15 @@
-# The study in docs/portability.md: builds of Freshet on one computer. BUILDS is the folder that holds them.
-repeats: 3
+# The study in docs/portability.md: three ways to run Freshet on one processor. SYCL_BUILD is a build of the preset sycl.
+repeats: 5
 ceilings: {stream: 16777216, flops: 65536}
 platforms:
-  gcc-avx512:
-    program: ${BUILDS}/gcc-avx512/bin/freshet
-    description: GCC, AVX-512, OpenMP, one thread
-  gcc-avx512-x2:
-    program: ${BUILDS}/gcc-avx512/bin/freshet
-    description: GCC, AVX-512, OpenMP, two threads
-    threads: 2
-  clang-avx512:
-    program: ${BUILDS}/clang-avx512/bin/freshet
-    description: Clang, AVX-512, OpenMP, one thread
-  gcc-avx2:
-    program: ${BUILDS}/gcc-avx2/bin/freshet
-    description: GCC, AVX2, OpenMP, one thread
-  serial-avx2:
-    program: ${BUILDS}/serial-avx2/bin/freshet
-    description: GCC, AVX2, Serial
+  one-thread: {program: ../../build/release/bin/freshet, description: "GCC, OpenMP"}
+  two-threads: {program: ../../build/release/bin/freshet, description: "GCC, OpenMP", threads: 2}
+  device-path: {program: "${SYCL_BUILD}/bin/freshet", description: "Intel's compiler, SYCL on both cores"}
 experiments:
-  large:
-    case: ../../inputs/speed.yaml
-    size: 2048
-    variant: [march, cell, split]
-    set: {time.steps: 10}
-  small:
-    case: ../../inputs/speed.yaml
-    size: 512
-    variant: march
-    precision: [double, single]
-    set: {time.steps: 40}
+  tuning:
+    case: ../../inputs/plain_dam_break.yaml
+    problem: dam break
+    size: [256, 1024]
+    set: {time.steps: 20}
+    tune: 20
+    rival: plain_kokkos

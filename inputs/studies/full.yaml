@@ -40,6 +40,11 @@ experiments:
     variant: [march, cell, split]
     precision: [double, single]
     set: {time.steps: 100, timers: kernels}
+  knobs:  # tuned against untuned; --carry adds the knobs of other machines
+    case: ../speed.yaml
+    size: [512, 4096]
+    tune: 60
+    set: {time.steps: 600}
   traced:  # for variability
     case: ../speed.yaml
     ranks: [64, 512]

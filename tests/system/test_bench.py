@@ -124,7 +124,7 @@ def test_every_row_is_filled_in(work, quick):
             "1" if work.program.on_gpu else "2",
         )
         assert float(row["seconds"]) > 0
-        assert int(row["bytes"]) + int(row["flops"]) > 0
+        assert (int(row["bytes"]) + int(row["flops"]) > 0) == (row["variant"] != "generator")
         assert int(row["peak_memory_bytes"]) > 0
         assert all(row[name] == facts[name] for name in ("backend", "commit", "compiler", "kokkos", "mpi"))
         assert row["flags"] == "'" + facts["flags"]  # or a spreadsheet would take the dash for a formula

@@ -99,7 +99,9 @@ def assert_as_defined(rows):
             word = WORD[row.precision]
             if kernel == "cg":
                 assert row.check == pytest.approx(check, rel=CG_TOLERANCE[row.precision]), row
-                assert row.bytes == 20 * n**2 * (8 * word if variant == "fused" else 19 * word + 24), row
+                assert row.bytes == 20 * n**2 * {"fused": 8 * word, "csr": 15 * word + 24}.get(
+                    variant, 19 * word + 24
+                ), row
             else:
                 assert (row.check, row.bytes) == (check, words * word), row
             assert row.flops == flops, row
@@ -133,7 +135,11 @@ def test_awkward_knobs_give_the_same_answers(bench, freshet, kernel, size):
 
 def test_each_comparison_runs_or_names_its_option(freshet, tmp_path):
     listing = freshet("bench", "--list").stdout
-    for kernel, variant in [("gemm", "square_kokkos_kernels"), ("batched", "trsm_mixed_kokkos_kernels"), ("cg", "csr")]:
+    for kernel, variant in [
+        ("gemm", "square_kokkos_kernels"),
+        ("batched", "trsm_mixed_kokkos_kernels"),
+        ("cg", "csr_kokkos_kernels"),
+    ]:
         switched_off = re.search(rf"^ +{variant} +needs ", listing, re.MULTILINE) is not None
         done = freshet("bench", kernel, "--variant", variant, "--quick", "--out", tmp_path, status=2 * switched_off)
         assert "FRESHET_WITH_KOKKOS_KERNELS" in done.stderr if switched_off else variant in done.stdout

@@ -33,21 +33,28 @@ class Matrices {
 
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION void gemm(int n, Matrices<Real> a, Matrices<Real> b, Matrices<Real> c) {
-  for (int first_row = 0; first_row < n; first_row += block) {
+  constexpr int rows = device_is_host && simd_registers < 32 ? block / 2 : block;  // the sums must leave some free
+  int fetched = device_is_host ? 0 : n * n;
+  const auto fetch_line = [&]() FRESHET_INLINE {
+    a.prefetch_next(0, fetched), b.prefetch_next(0, fetched), c.prefetch_next(0, fetched);
+    fetched += 64 / simd_bytes;
+  };
+  for (int first_row = 0; first_row < n; first_row += rows) {
     for (int first_column = 0; first_column < n; first_column += block) {
-      Pack<Real> sums[block * block] = {};
+      Pack<Real> sums[rows * block] = {};
       const auto each_sum = [&](const auto& body) FRESHET_INLINE {
-        unrolled<block * block>([&](int s) FRESHET_INLINE {
+        unrolled<rows * block>([&](int s) FRESHET_INLINE {
           body(smaller(first_row + s / block, n - 1), smaller(first_column + s % block, n - 1), sums[s]);
         });
       };
+      // The next matrices arrive a line at a time among the sums, so that memory and arithmetic overlap.
+      const int fetch_until = smaller(fetched + rows * block, n * n);
       for (int k = 0; k < n; ++k) {
+        if (fetched < fetch_until) fetch_line();
         each_sum([&](int i, int j, Pack<Real>& sum) FRESHET_INLINE { sum = multiply_add(a(i, k), b(k, j), sum); });
       }
-      each_sum([&](int i, int j, const Pack<Real>& sum) FRESHET_INLINE {
-        c.set(i, j, sum);
-        a.prefetch_next(i, j), b.prefetch_next(i, j), c.prefetch_next(i, j);
-      });
+      while (fetched < fetch_until) fetch_line();
+      each_sum([&](int i, int j, const Pack<Real>& sum) FRESHET_INLINE { c.set(i, j, sum); });
     }
   }
 }

@@ -1,6 +1,7 @@
-// Conjugate gradients for Poisson's equation over ranks: from a library's parts, and fused into two passes.
+// Conjugate gradients for Poisson's equation over ranks: with a stored matrix, and with none.
 #include <fmt/format.h>
 
+#include "cg_matrix.hpp"
 #include "cg_reference.hpp"
 #include "freshet/grid/halo.hpp"
 #include "harness/benchmark.hpp"
@@ -59,27 +60,6 @@ struct Descend {
   }
 };
 
-/// Rows and columns are positions in the layout, so the solver's halo exchange serves. The halo's rows are empty.
-template <class Real>
-SparseMatrix<Real> poisson_matrix(const Subdomain& part, Index n) {
-  std::vector<int> row_starts, columns;
-  std::vector<Real> values;
-  columns.reserve(5 * part.box.cells());
-  values.reserve(5 * part.box.cells());
-  for (Index k = 0; k < part.box.cells(); ++k) {
-    const auto [j, i] = part.box.cell_at(k);
-    row_starts.resize(part.at({j, i}) + 1, static_cast<int>(columns.size()));
-    for (const CellIndex cell : {CellIndex{j - 1, i}, {j, i - 1}, {j, i}, {j, i + 1}, {j + 1, i}}) {
-      if (!Box{0, 0, n, n}.contains(cell)) continue;
-      columns.push_back(static_cast<int>(part.at(cell)));
-      values.push_back(cell.j == j && cell.i == i ? 4 : -1);
-    }
-  }
-  row_starts.resize(part.layout.size() + 1, static_cast<int>(columns.size()));
-  return {to_device("freshet::suite::row_starts", row_starts), to_device("freshet::suite::columns", columns),
-          to_device("freshet::suite::values", values)};
-}
-
 Decomposition decomposition_of(Index n, int ranks) {
   Grid grid;
   grid.rows = grid.columns = n;
@@ -95,13 +75,15 @@ class ConjugateGradients : public Benchmark {
     std::vector<Real> b(layout_.size());
     for (Index k = 0; k < layout_.cells(); ++k) b[layout_.nth(k)] = right_hand_side(part_.box.cell_at(k), n_);
     b_ = to_device("freshet::suite::b", b);
-    if (fused_) {
+    const auto pass = [&](const char* name) {
       const KnobRequest knobs = device_is_host ? KnobRequest{} : default_tile(256, 16);
-      new_direction_ = &add_kernel("cg_direction", {layout_.columns, layout_.rows}, knobs);
-      descend_ = &add_kernel("cg_descend", {layout_.columns, layout_.rows}, knobs);
-    } else {
-      matrix_ = poisson_matrix<Real>(part_, n_);
-    }
+      return &add_kernel(name, {layout_.columns, layout_.rows}, knobs);
+    };
+    if (!fused_) matrix_ = poisson_matrix<Real>(part_, n_);
+    if (with_library_) return;
+    new_direction_ = pass("cg_direction");
+    descend_ = pass("cg_descend");
+    if (!fused_) multiply_ = pass("cg_multiply");
   }
 
   void run() override {
@@ -109,6 +91,7 @@ class ConjugateGradients : public Benchmark {
     fill(p_, Real(0));
     Kokkos::deep_copy(r_, b_);
     if (fused_) return iterate_fused();
+    if (!with_library_) return iterate_with_matrix();
     if constexpr (with_kokkos_kernels) iterate_with_library();
   }
 
@@ -130,7 +113,8 @@ class ConjugateGradients : public Benchmark {
   }
 
   [[nodiscard]] Cost cost() const override {
-    return Cost{fused_ ? 8.0 * sizeof(Real) : 19.0 * sizeof(Real) + 6 * sizeof(int), 20} * iterations * n_ * n_;
+    const double with_matrix = (with_library_ ? 19.0 : 15.0) * sizeof(Real) + 6 * sizeof(int);
+    return Cost{fused_ ? 8.0 * sizeof(Real) : with_matrix, 20} * iterations * n_ * n_;
   }
 
  private:
@@ -151,6 +135,24 @@ class ConjugateGradients : public Benchmark {
   double descend(double alpha) {
     descend_->launch(Descend<Real>{layout_, static_cast<Real>(alpha), p_, x_, r_, total_});
     return sum_over_ranks(total_.take());
+  }
+
+  void iterate_with_matrix() {
+    const View1D<Real>& a_p = spare_;
+    const auto lower_residual = [&](double alpha) {
+      descend_->launch(LowerResidual<Real>{layout_, static_cast<Real>(alpha), a_p, r_, total_});
+      return sum_over_ranks(total_.take());
+    };
+    Kokkos::deep_copy(p_, b_);
+    double r_r = lower_residual(0);
+    for (int iteration = 0; iteration < iterations; ++iteration) {
+      halo_.exchange({p_});
+      multiply_->launch(Multiply<Real>{layout_, matrix_, p_, a_p, total_});
+      const double alpha = r_r / sum_over_ranks(total_.take()), before = r_r;
+      r_r = lower_residual(alpha);
+      new_direction_->launch(
+          StepAndTurn<Real>{layout_, static_cast<Real>(alpha), static_cast<Real>(r_r / before), r_, x_, p_});
+    }
   }
 
   void iterate_with_library() {
@@ -175,6 +177,7 @@ class ConjugateGradients : public Benchmark {
   }
 
   bool fused_ = problem().variant == "fused";
+  bool with_library_ = library_of(problem()) == Library::kokkos_kernels;
   Index n_ = problem().size;
   Subdomain part_{world(), decomposition_of(n_, world().size())};
   Layout layout_ = part_.layout;
@@ -185,6 +188,7 @@ class ConjugateGradients : public Benchmark {
   Total<double> total_;
   const Kernel* new_direction_ = nullptr;
   const Kernel* descend_ = nullptr;
+  const Kernel* multiply_ = nullptr;
 };
 
 double bytes_needed(const Problem& problem, int ranks) {
@@ -207,7 +211,9 @@ KernelInfo cg_info() {
   return {.name = "cg",
           .purpose = "conjugate gradients for Poisson's equation",
           .size_means = "cells on a side",
-          .variants = {{"fused", {2048}, 64}, needing_kokkos_kernels({"csr", {2048}, 64})},
+          .variants = {{"fused", {2048}, 64},
+                       {"csr", {2048}, 64},
+                       needing_kokkos_kernels({"csr_kokkos_kernels", {2048}, 64})},
           .largest_size = 20'000,
           .bytes_needed = cg::bytes_needed,
           .create = create<cg::ConjugateGradients>,

@@ -45,7 +45,7 @@ class Csr(Problem):
         return 1e-10 if self.precision == "double" else 1e-4
 
     def bytes(self) -> int:
-        return (19 * self.word + 24) * ITERATIONS * self.size**2
+        return (15 * self.word + 24) * ITERATIONS * self.size**2
 
     def flops(self) -> int:
         return 20 * ITERATIONS * self.size**2
