@@ -58,4 +58,4 @@ def _read_series(path: Path, *columns: str) -> pd.DataFrame:
     table = read_table(path, whole_lines_only=True) if path.exists() else pd.DataFrame()
     if len(table.columns) > 0:
         require_columns(table, ("time_s", *columns), path)
-    return table
+    return table.drop(columns="date", errors="ignore")
