@@ -33,6 +33,7 @@ echo "$number%s" | tee -a "$MOCKS/queue"
 MOCKS = {
     "freshet": """
 [[ $2 == --list ]] && { printf 'cg   gradients\\n  fused  1\\n'; exit; }
+[[ $1 == bench && -z $RANKS ]] && { RANKS=1; echo "directly $*" >>"$MOCKS/launches"; }
 [[ $RANKS == "$FAIL_ON" ]] && { echo 'out of memory' >&2; exit 3; }
 [[ $RANKS == "$HANG_ON" ]] && exec sleep 60
 [[ $RANKS == "$INTERRUPT_ON" ]] && { kill -TERM "$STUDY_PID"; exec sleep 60; }
@@ -95,6 +96,16 @@ def test_a_failed_run_is_recorded_and_alone_is_tried_again(site, monkeypatch, ca
     assert site.scale() == 0
     assert len(site.lines("launches")) == 6 + 2
     assert site.speed_ups() == pytest.approx({1: 1, 2: 25 / 13, 24: 12.5})
+
+
+def test_only_the_local_machine_starts_one_rank_without_its_launcher(site, tmp_path):
+    site.study.write_text("repeats: 1\nexperiments: {e: {kernel: cg, ranks: [1, 2]}}")
+    assert site.scale() == 0
+    assert sorted(line.split()[:2] for line in site.lines("launches")) == [["-np", "2"], ["directly", "bench"]]
+    (tmp_path / "mine.yaml").write_text("launcher: srun -n {{ranks}}")
+    site.out = tmp_path / "other"
+    assert site.scale("--machine", str(tmp_path / "mine.yaml")) == 0
+    assert sorted(line.split()[:2] for line in site.lines("launches")[2:]) == [["-n", "1"], ["-n", "2"]]
 
 
 def test_an_interrupted_study_goes_on_where_it_stopped(site, monkeypatch, capsys):

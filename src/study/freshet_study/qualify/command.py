@@ -46,12 +46,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     machine = _machine(options)
     program = run_here.find_program(options.program)
+    ranks, threads = options.ranks or machine.ranks_per_node or 1, options.threads or machine.threads
     found = Qualification(
         platform=options.platform or (machine.name if machine.name != "local" else ""),
         description=machine.description,
-        launcher=machine.launcher.strip(),
-        ranks=options.ranks or machine.ranks_per_node or 1,
-        threads=options.threads or machine.threads,
+        launcher=machine.launcher.strip() if machine.launcher_for(ranks, threads) else "none",
+        ranks=ranks,
+        threads=threads,
     )
     out = options.out.absolute()
     _require_room(out, options.overwrite)

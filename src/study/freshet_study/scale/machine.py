@@ -29,11 +29,14 @@ class Machine:
     launcher: str
     job: str
     cell_rate: int | None = None  # Cell updates a second on one rank, at the least.
+    starts_one_rank_directly: bool = False
 
     def nodes_for(self, ranks: int) -> int:
         return math.ceil(ranks / (self.ranks_per_node or ranks))
 
     def launcher_for(self, ranks: int, threads: int) -> str:
+        if ranks == 1 and self.starts_one_rank_directly:
+            return ""
         nodes = self.nodes_for(ranks)
         values = {"ranks": ranks, "nodes": nodes, "ranks_per_node": math.ceil(ranks / nodes), "threads": threads}
         return filled(self.launcher, **values).strip()
@@ -73,6 +76,7 @@ def read_machine(name_or_path: str) -> Machine:
         launcher=_template(keys["launcher"], _LAUNCH_BLANKS, needed="ranks"),
         job=_template(keys["job"], _JOB_BLANKS, needed="nodes") if "job" in keys else "",
         cell_rate=keys["cell_rate"].count() if "cell_rate" in keys else None,
+        starts_one_rank_directly=name_or_path == "local",
     )
 
 
@@ -85,7 +89,7 @@ def filled(template: str, **values: object) -> str:
 def with_launcher(machine: Machine, launcher: str) -> Machine:
     if fault := _fault_in(launcher, _LAUNCH_BLANKS, needed="ranks"):
         raise BadInput("--launcher: {}. {}".format(*fault))
-    return replace(machine, launcher=launcher)
+    return replace(machine, launcher=launcher, starts_one_rank_directly=False)
 
 
 def _template(entry: YamlValue, blanks: tuple[str, ...], needed: str) -> str:
