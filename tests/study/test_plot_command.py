@@ -6,7 +6,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from made_results import valley, write_fields, write_series
+from made_results import change_fields, valley, write_fields, write_series
 from PIL import Image
 
 from freshet_study.cli import main
@@ -136,3 +136,14 @@ def test_bad_measurements_are_refused(tmp_path, capsys, gauges, table, words):
     if table is not None:
         (tmp_path / "measured.csv").write_text(table)
     assert words in refusal(capsys, tmp_path, "--measured", tmp_path / "measured.csv")
+
+
+@pytest.mark.parametrize("bed", [valley(8, 8), valley(1, 8), np.full((8, 8), 2.0)], ids=["map", "profile", "dry"])
+def test_all_that_a_flood_study_writes_is_drawn(tmp_path, bed):
+    write_fields(tmp_path, bed)
+    where_wet = np.where(bed < 1, 1, np.nan)
+    maps = {"max_level": where_wet, "max_hazard": 1.0 * (bed < 1), "peak_time": where_wet, "duration": 9.0 * (bed < 1)}
+    change_fields(tmp_path, bed=None, max_depth=None, depth=None, max_speed=None, arrival_time=None, **maps)
+    write_series(tmp_path, ["a"], ["b"], ["sea"], ["pipe"], start="2024-02-01T06:00+01:00")
+    series = ("gauges", "lines", "boundaries", "structures", "budget")
+    assert plot(tmp_path) == {f"{name}.png" for name in (*maps, *series)}

@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 
-from freshet_study import energy, export, plot, report, roofline
+from freshet_study import difference, energy, export, plot, report, roofline
 from freshet_study.compare import command as compare
 from freshet_study.errors import BadInput, Failure
 from freshet_study.peers import command as peers
@@ -24,6 +24,7 @@ COMMANDS = {
     "qualify": qualify,
     "plot": plot,
     "export": export,
+    "difference": difference,
     "peers": peers,
     "portability": portability,
     "compare": compare,

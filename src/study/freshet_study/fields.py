@@ -67,19 +67,40 @@ class Fields:
         return self.read("depth", frame=frame)
 
     def read(self, name: str, combine: np.ufunc = np.fmax, frame: int | None = None) -> Array:
-        """A pixel takes the extreme of its cells: a mean or a sample would lose a narrow river."""
+        return np.vstack([self.coarsened(self.rows(name, window, frame), combine) for window in self.bands()])
+
+    def greatest(self, name: str) -> float:
+        return greatest_of(self.read(name))
+
+    def bands(self) -> list[slice]:
+        """Of rows, each a whole number of pixels high."""
         rows, columns = self.shape
         band = self.stride * max(1, CELLS_PER_READ // (self.stride * columns))
-        bands = []
-        for first in range(0, rows, band):
-            values = self.rows(name, slice(first, first + band), frame)
-            padding = [(0, -size % self.stride) for size in values.shape]
-            values = np.pad(values, padding, constant_values=np.nan)
-            blocks = values.reshape(len(values) // self.stride, self.stride, -1, self.stride)
-            bands.append(combine.reduce(combine.reduce(blocks, axis=1), axis=2))
-        whole: Array = np.vstack(bands).astype(np.float64)
-        whole[np.isinf(whole)] = np.nan  # A failed run may hold these, which no colour scale can span.
-        return whole
+        return [slice(first, first + band) for first in range(0, rows, band)]
+
+    def coarsened(self, band: Array, combine: np.ufunc) -> Array:
+        """A pixel takes the extreme of its cells: a mean or a sample would lose a narrow river."""
+        values = np.pad(band, [(0, -size % self.stride) for size in band.shape], constant_values=np.nan)
+        blocks = values.reshape(len(values) // self.stride, self.stride, -1, self.stride)
+        pixels: Array = combine.reduce(combine.reduce(blocks, axis=1), axis=2).astype(np.float64)
+        pixels[np.isinf(pixels)] = np.nan  # A failed run may hold these, which no colour scale can span.
+        return pixels
+
+    def cell_at(self, x: float, y: float) -> tuple[int, int] | None:
+        """Its row and column, if it is on the grid."""
+        west, east, south, north = self.extent
+        if not (west <= x <= east and south <= y <= north):
+            return None
+        row, column = int((y - south) / self.cell_size), int((x - west) / self.cell_size)
+        return min(row, self.shape[0] - 1), min(column, self.shape[1] - 1)
+
+    def centre_of(self, row: int, column: int) -> tuple[float, float]:
+        return float(self._file["x"][column]), float(self._file["y"][row])
+
+
+def greatest_of(values: Array) -> float:
+    """NaN if all are."""
+    return float(np.fmax.reduce(values, axis=None))
 
 
 @contextmanager

@@ -18,6 +18,16 @@ def between(low: float, high: float) -> Callable[[str], float]:
     return number
 
 
+def add_wet_depth_option(parser: argparse.ArgumentParser) -> None:
+    def depth(text: str) -> float:
+        if not 0 <= (value := float(text)) < math.inf:
+            raise argparse.ArgumentTypeError(f"'{text}' is not a depth of 0 or more")
+        return value
+
+    meaning = "a cell is wet where it is deeper than this (default: output.arrival_depth, or 0.01)"
+    parser.add_argument("--wet-depth", metavar="METRES", type=depth, help=meaning)
+
+
 def count(text: str) -> int:
     if not text.isdecimal() or not 0 < int(text) < 2**62:
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 1 to 2^62")

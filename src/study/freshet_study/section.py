@@ -22,9 +22,11 @@ class Table:
     name: str  # The stem of its file: the program's own word, never a user's.
     caption: str
     rows: pd.DataFrame  # The index is not shown.
+    digits: int = 3
 
     def cells(self, most_rows: int | None = None) -> list[list[str]]:
-        return [[as_text(value) for value in row] for row in self.rows.iloc[:most_rows].itertuples(index=False)]
+        rows = self.rows.iloc[:most_rows].itertuples(index=False)
+        return [[as_text(value, self.digits) for value in row] for row in rows]
 
 
 @dataclass(frozen=True)
@@ -49,11 +51,11 @@ class Section:
     parts: Sequence[str | Table | Chart | Listing]  # A string is a paragraph of plain text.
 
 
-def as_text(value: object) -> str:
+def as_text(value: object, digits: int = 3) -> str:
     if value is None or value is pd.NA or (isinstance(value, float) and math.isnan(value)):
         return "-"
     if isinstance(value, float):
-        return f"{value:.0f}" if 1e3 <= abs(value) < 1e7 else f"{value:.3g}"
+        return f"{value:.0f}" if 10**digits <= abs(value) < 1e7 else f"{value:.{digits}g}"
     return str(value)
 
 

@@ -47,10 +47,10 @@ def applied(changes: dict[str, object] | None = None) -> Iterator[None]:
         yield
 
 
-def panels(count: int, most_columns: int = 3) -> tuple[Figure, list[Axes]]:
-    """A figure of `count` charts in even rows."""
+def panels(count: int, most_columns: int = 3, is_even: bool = True) -> tuple[Figure, list[Axes]]:
+    """A figure of `count` charts in even rows, or else in full ones."""
     rows = math.ceil(count / most_columns)
-    columns = math.ceil(count / rows)
+    columns = math.ceil(count / rows) if is_even else most_columns
     figure = Figure(figsize=(max(7.0, 4.0 * columns), 0.6 + 2.7 * rows))
     charts = [figure.add_subplot(rows, columns, place + 1, axisbelow=True) for place in range(count)]
     for axes in charts:

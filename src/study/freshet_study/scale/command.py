@@ -1,4 +1,4 @@
-"""Run a study file: strong and weak scaling and sweeps, here or through a batch system. Repeat it to resume."""
+"""Run a study file: scaling, sweeps and calibrations, here or through a batch system. Repeat it to resume."""
 
 import argparse
 import re
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from freshet_study import timings
 from freshet_study.errors import BadInput, Failure
-from freshet_study.scale import accounting, results_folder, run_here, run_in_batch, speed_up, walltime
+from freshet_study.scale import accounting, calibration, results_folder, run_here, run_in_batch, speed_up, walltime
 from freshet_study.scale.configuration import Launch
 from freshet_study.scale.findings import section_of
 from freshet_study.scale.machine import Machine, read_machine, shipped_machines
@@ -52,6 +52,7 @@ def _carry_out(options: argparse.Namespace, out: Path) -> bool:
             raise BadInput(f"{option}: {str(path)!r} would break a line of a script. Use a path with no line break.")
     machine = read_machine(options.machine)
     study = read_study(options.study, default_platform=machine.name)
+    calibration.check_tables(study)
     launches = _planned(study, machine, options)
     with results_folder.claimed(out):
         remaining = results_folder.still_to_run(launches, machine, out)
@@ -61,6 +62,7 @@ def _carry_out(options: argparse.Namespace, out: Path) -> bool:
         print(f"{len(launches)} runs in {out}, of which {len(launches) - len(remaining)} are done", flush=True)
         with suppress(shutil.SameFileError):
             shutil.copyfile(options.study, out / "study.yaml")
+        calibration.record(study, out)
         if machine.scheduler:
             new = run_in_batch.without_queued(jobs, machine.scheduler)
             run_in_batch.print_costs(new)
@@ -113,6 +115,8 @@ def _collect(out: Path) -> None:
     section = section_of(whole, split, found.failure_table())
     show(section, None, found.alerts)
     save(section, out / "figures")
+    if ranking := calibration.section_of(found.runs, out):
+        show(ranking, out)
     print(f"results are in {out}")
     failed = found.failures[~found.failures["reason"].str.startswith(REFUSED)].drop_duplicates("run")
     if wrong := failed["reason"].str.startswith(WRONG_HASH).sum():

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sized
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from freshet_study.measurements import QUANTITIES
 from freshet_study.problem_identity import SOLVER
 from freshet_study.scale.growth import Size, weak_scaling_obstacle
 from freshet_study.timings.launches import RIVAL
@@ -32,7 +33,7 @@ _COMMON_KEYS = (
     "seconds",
 )
 _BENCH_COUNTS: tuple[str, ...] = ("repetitions", "tune")
-_SOLVER_KEYS = ("case", *_COMMON_KEYS, "set", "sweep", "tune", "rival")
+_SOLVER_KEYS = ("case", *_COMMON_KEYS, "set", "sweep", "tune", "rival", "measured", "measured_as")
 _KERNEL_KEYS = ("kernel", *_COMMON_KEYS, *_BENCH_COUNTS)
 
 
@@ -64,6 +65,8 @@ class Experiment:
     seconds: int = 0  # Of one launch. Here and in the next, 0 is not given.
     tune: int = 0
     has_rival: bool = False
+    measured: Path | None = None
+    measured_as: str = "level"
 
     @property
     def configurations(self) -> int:
@@ -160,7 +163,11 @@ def _experiment(name: str, entry: YamlValue, platforms: dict[str, Platform]) -> 
         seconds=given["seconds"].count() if "seconds" in given else 0,
         tune=given["tune"].count() if "tune" in given else 0,
         has_rival="rival" in given and bool(given["rival"].choice([RIVAL])),
+        measured=given["measured"].path() if "measured" in given else None,
+        measured_as=given["measured_as"].choice(QUANTITIES) if "measured_as" in given else "level",
     )
+    if "measured_as" in given and "measured" not in given:
+        given["measured_as"].fail("there are no measurements", "Name their table with 'measured'.")
     _check_scaling(experiment)
     for short, key in CASE_KEYS.items():
         if short in given and (key in fixed or key in experiment.swept):

@@ -100,9 +100,8 @@ def _draw(matrix: pd.DataFrame, vectors: Vectors) -> Figure:
     figure = Figure(figsize=(max(7.0, side + 1.4 + 0.07 * max(map(len, labels))), side + 0.8))
     axes = figure.add_subplot()
     widest = max(matrix.to_numpy().max(), WITHIN_DEGREES)
-    figure.colorbar(
-        axes.imshow(matrix, cmap="Blues_r", vmin=0, vmax=widest, aspect="auto"), label="angle (degrees)", aspect=30
-    )
+    image = axes.imshow(matrix, cmap="Blues_r", vmin=0, vmax=widest, aspect="auto")
+    figure.colorbar(image, label=f"angle (degrees), maximum {matrix.to_numpy().max():.3g}", aspect=30)
     size = min(9.0, 50 * side / count)
     axes.set_xticks(range(count), [str(n + 1) for n in range(count)], fontsize=size)
     axes.set_yticks(range(count), labels, fontsize=size)

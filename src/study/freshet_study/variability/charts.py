@@ -38,7 +38,8 @@ def steps(trace: Trace) -> Figure:
     reach = max(10.0, np.nanpercentile(np.abs(excess), 99))
     ranks = np.arange(len(compute.columns) + 1) - 0.5
     mesh = below.pcolormesh(edges, ranks, excess.T, cmap="RdBu_r", vmin=-reach, vmax=reach, rasterized=True)
-    figure.colorbar(mesh, ax=below, label="computing time over\nthe median rank's (%)", extend="both")
+    label = f"computing time over\nthe median rank's (%)\nmaximum {excess.max().max():.3g}"
+    figure.colorbar(mesh, ax=below, label=label, extend="both")
     below.set(xlabel="step", ylabel="rank")
     below.locator_params("y", integer=True, min_n_ticks=1)
     return figure
