@@ -88,7 +88,8 @@ def test_extremes_and_single_cells_survive_bands_and_pixels(tmp_path, monkeypatc
     [
         ({"x": 1003 + 2.0 * np.arange(4)}, "4 x 2 cells of 2 m from (1002, 5000)"),
         ({"bed": None}, "Add max_level"),
-        ({"max_depth": np.full((2, 4), NAN)}, "no maxima yet"),
+        ({"max_depth": np.full((2, 4), NAN)}, "not written its maxima"),
+        ({"max_depth": np.full((2, 4), 0.1)}, "not written its maxima"),
     ],
 )
 def test_runs_that_cannot_be_compared_are_refused(tmp_path, capsys, variables, words):
@@ -98,6 +99,13 @@ def test_runs_that_cannot_be_compared_are_refused(tmp_path, capsys, variables, w
     assert main(["difference", str(a), str(b)]) == 2
     assert words in capsys.readouterr().err
     assert not (b / "difference").exists()
+
+
+def test_a_paused_run_is_compared_with_a_warning(tmp_path, capsys):
+    a, b = write_runs(tmp_path)
+    (b / "summary.json").write_text('{"status": "paused"}')
+    assert difference(a, b)[0][0, 0] == 0.25
+    assert "has not finished" in capsys.readouterr().err
 
 
 def test_the_same_numbers_in_another_crs_are_refused(tmp_path, capsys):

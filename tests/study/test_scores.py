@@ -52,9 +52,10 @@ def test_gauges_are_scored_and_gaps_are_counted(run, capsys):
         "\ufeffDate;Gauge;Level (m)\r\n2024-02-01 06:00:05;a;5\r\n2024-02-01 07:00:15+02:00;a;5,5\r\n",
         "date,time,a_m\n2024-02-01,6:00:05,5\n2024-02-01,06:00:15,5.5\n",
         "time_s,gauge,level_m,date\n5,a,5,2024-02-01T06:00:05\n15,a,5.5,2024-02-01T06:00:15\n",
+        "A (m),Time (s)\n5,5.0E+00\n5.5,150.0E-01\n",
     ],
 )
-def test_times_may_be_dates(run, text):
+def test_times_may_be_dates_or_seconds(run, text):
     assert scored(run, text).loc["a", SCORES].tolist() == pytest.approx([2, 0, 0.25, 0.25, 0])
 
 
@@ -89,6 +90,7 @@ def test_marks_at_gauges_fall_back_on_their_rows(run):
     [
         ("date,a\n2024-02-01,5\n", "the case has no start"),
         ("date,a\n01/02/2024,5\n", "not an ISO date"),
+        ("date,a\n45323.25,5\n", "not an ISO date"),
         ("time (h),a\n1,5\n", "not in seconds"),
         ("when,gauge,level_m\n1,a,5\n2,a,6\n", "several rows for 'a'"),
         ("x_m,y_m,level_ft\n1,1,5\n", "no column 'level_m'"),

@@ -70,6 +70,8 @@ def _at_marks(results: Results, marks: Marks, path: Path) -> list[Reading]:
 def _in_cell(fields: Fields, place: tuple[float, float] | None, quantity: str, wet_depth: float) -> Reading:
     if place is None:
         return np.nan, "not a gauge"
+    if np.isnan(place).any():
+        return np.nan, "missing"
     if (cell := fields.cell_at(*place)) is None:
         return np.nan, "off the grid"
     row, column = cell

@@ -5,12 +5,13 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from freshet_study.errors import BadInput
+from freshet_study.tables import NUMBER
 
 ANY_DATE = re.compile(r"\d+[-/.]\w+[-/. ]\d+")
 
 
 def looks_like_date(text: str) -> bool:
-    return bool(ANY_DATE.match(text.strip()))
+    return bool(ANY_DATE.match(text.strip())) and not NUMBER.fullmatch(text.strip())
 
 
 def parse_date(text: str, place: object) -> datetime:

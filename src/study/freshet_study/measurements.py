@@ -86,9 +86,11 @@ def _from_long_table(
 def _from_wide_table(
     table: pd.DataFrame, path: Path, gauges: Sequence[str], quantity: str, start: datetime | None
 ) -> Measurements:
-    time, *others = table.columns
+    plain = {plain_name(column): column for column in table.columns}
+    time = next((plain[name] for name in TIME_COLUMNS if name in plain), table.columns[0])
+    others = table.columns.drop(time)
     # The exact spelling comes last, so it wins.
-    spellings = {column.lower(): column for column in others} | {column: column for column in others}
+    spellings = {spell(column): column for spell in (plain_name, str.lower, str) for column in others}
     columns = {
         name: column
         for name in gauges
@@ -103,7 +105,7 @@ def _from_wide_table(
 def _series(cells: pd.DataFrame, path: Path, start: datetime | None) -> pd.Series:
     """From a column of seconds or dates and one of values."""
     time, value = cells.columns
-    if not any(map(looks_like_date, cells[time])):
+    if not plain_name(time).startswith("date") and not any(map(looks_like_date, cells[time])):
         return as_numbers(cells, path).set_index(time)[value]
     place = f"{path}, column '{time}'"
     seconds = [seconds_after(start, text, place) if text.strip() else float("nan") for text in cells[time]]

@@ -10,6 +10,7 @@ from freshet_study.fields import Array, Fields
 from freshet_study.results import Results
 
 CURE = "Add max_level and max_depth to output.variables, and run it again."
+ROUNDING = 0.001  # Metres, of a level in single precision.
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,21 @@ def has_peak(fields: Fields, quantity: str) -> bool:
 
 
 def require_written(results: Results, fields: Fields) -> None:
-    if not results.is_finished and np.isnan(fields.greatest("max_depth" if "max_depth" in fields else "max_level")):
-        raise BadInput(f"{results.folder} has written no maxima yet. Let it finish, or continue it with --restart.")
+    """The maxima of a run that goes on, or was killed, are missing or older than its frames."""
+    if results.is_finished:
+        return
+    is_stale = not fields.greatest("max_depth") > 0 if "max_depth" in fields else np.isnan(fields.greatest("max_level"))
+    if not is_stale and "depth" in fields and len(fields.times) > 0 and has_peak(fields, "depth"):
+        is_stale = any(
+            (fields.rows("depth", window, len(fields.times) - 1) > _deepest(fields, window)).any()
+            for window in fields.bands()
+        )
+    if is_stale:
+        raise BadInput(f"{results.folder} has not written its maxima yet. Let it finish, or use --restart.")
+
+
+def _deepest(fields: Fields, window: slice) -> Array:
+    return np.nan_to_num(read_peaks(fields, window, 0).depth) + ROUNDING
 
 
 def read_peaks(fields: Fields, window: slice, wet_depth: float) -> Peaks:

@@ -73,7 +73,7 @@ def require_columns(table: pd.DataFrame, columns: Iterable[str], path: Path, cur
 
 def as_numbers(table: pd.DataFrame, path: Path) -> pd.DataFrame:
     """Empty cells become NaN, which is drawn as a gap. A comma may mark decimals, where the table leaves no doubt."""
-    cells = table.replace({"": "nan", "NA": "nan"})
+    cells = table.replace(dict.fromkeys(("", "NA", "n/a", "N/A", "#N/A"), "nan"))
     texts = [str(cell) for cell in cells.to_numpy().ravel()]
     if with_comma := [text for text in texts if "," in text]:
         suspects = with_comma if all(map(THOUSANDS.fullmatch, with_comma)) else [text for text in texts if "." in text]
