@@ -17,6 +17,11 @@ double Date::seconds_since(const Date& other) const {
   return chrono::duration<double>(chrono::microseconds(microseconds - other.microseconds) - ahead).count();
 }
 
+Date Date::later_by(double seconds) const {
+  constexpr double beyond_any_calendar = 2e11;
+  return {microseconds + std::llround(std::min(seconds, beyond_any_calendar) * 1e6), zone_minutes};
+}
+
 std::string Date::text() const {
   const chrono::sys_time<chrono::microseconds> moment{chrono::microseconds(microseconds)};
   const auto midnight = chrono::floor<chrono::days>(moment);

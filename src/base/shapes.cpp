@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace freshet {
 namespace {
@@ -17,39 +18,44 @@ bool is_left(Point a, Point b, Point point, double hair) {
 
 bool is_between(double value, double a, double b) { return std::min(a, b) <= value && value <= std::max(a, b); }
 
-Point corner_before(const Points& polygon, std::size_t corner) {
-  return polygon[(corner == 0 ? polygon.size() : corner) - 1];
-}
-
-/// Counts the edges that a ray to the east crosses.
-bool is_inside(Point point, const Points& polygon, const std::vector<std::size_t>& edges) {
-  bool inside = false;
-  for (const std::size_t edge : edges) {
-    const Point a = corner_before(polygon, edge);
-    const Point b = polygon[edge];
-    const double side = leftness(a, b, point);
-    if (side == 0 && is_between(point.x, a.x, b.x) && is_between(point.y, a.y, b.y)) return true;
-    if ((a.y > point.y) != (b.y > point.y) && (side > 0) == (b.y > a.y)) inside = !inside;
-  }
-  return inside;
-}
+/// +1 if the edge crosses that y on its way north, -1 on its way south, and otherwise 0.
+int winding_at(double y, Point a, Point b) { return static_cast<int>(b.y > y) - static_cast<int>(a.y > y); }
 
 }  // namespace
 
+double signed_area(std::span<const Point> outline) {
+  double twice = 0;
+  for (std::size_t n = 2; n < outline.size(); ++n) twice += leftness(outline[0], outline[n - 1], outline[n]);
+  return twice / 2;
+}
+
+double area_of(const Shapes& polygon) {
+  double area = polygon.starts.empty() ? std::abs(signed_area(polygon)) : 0;
+  for (std::size_t n = 0; n < polygon.starts.size(); ++n) {
+    const std::size_t end = n + 1 < polygon.starts.size() ? polygon.starts[n + 1] : polygon.size();
+    area += signed_area({polygon.data() + polygon.starts[n], polygon.data() + end});
+  }
+  return area;
+}
+
 bool is_inside(Point point, const Points& polygon) { return Polygon(polygon).contains(point); }
 
-Polygon::Polygon(const Points& corners) : corners_(corners) {
+Polygon::Polygon(const Points& corners, const std::vector<std::size_t>& starts)
+    : corners_(corners), has_parts_(!starts.empty()), before_(corners.size()) {
   if (corners.empty()) return;
+  std::iota(before_.begin() + 1, before_.end(), 0);
+  before_[0] = corners.size() - 1;
+  for (std::size_t n = 1; n < starts.size(); ++n) std::swap(before_[starts[n - 1]], before_[starts[n]]);
   south_ = std::ranges::min(corners, {}, &Point::y).y;
   north_ = std::ranges::max(corners, {}, &Point::y).y;
   double climb = 0;
-  for (std::size_t n = 0; n < corners.size(); ++n) climb += std::abs(corners[n].y - corner_before(corners, n).y);
+  for (std::size_t n = 0; n < corners.size(); ++n) climb += std::abs(corners[n].y - corners[before_[n]].y);
   // So many that an edge reaches into two or three, on average.
   strips_.resize(climb > 0
                      ? 1 + static_cast<std::size_t>(2 * (north_ - south_) / climb * static_cast<double>(corners.size()))
                      : 1);
   for (std::size_t n = 0; n < corners.size(); ++n) {
-    const auto [low, high] = std::minmax({strip_of(corners[n].y), strip_of(corner_before(corners, n).y)});
+    const auto [low, high] = std::minmax({strip_of(corners[n].y), strip_of(corners[before_[n]].y)});
     for (std::size_t strip = low; strip <= high; ++strip) strips_[strip].push_back(n);
   }
 }
@@ -60,16 +66,42 @@ std::size_t Polygon::strip_of(double y) const {
              : strips_.size() - 1;
 }
 
+/// Counts the edges that a ray to the east crosses.
 bool Polygon::contains(Point point) const {
-  return !strips_.empty() && is_between(point.y, south_, north_) &&
-         is_inside(point, corners_, strips_[strip_of(point.y)]);
+  if (strips_.empty() || !is_between(point.y, south_, north_)) return false;
+  int windings = 0;
+  for (const std::size_t edge : strips_[strip_of(point.y)]) {
+    const Point a = corners_[before_[edge]], b = corners_[edge];
+    const double side = leftness(a, b, point);
+    if (side == 0 && is_between(point.x, a.x, b.x) && is_between(point.y, a.y, b.y)) return true;
+    if ((side > 0) == (b.y > a.y)) windings += winding_at(point.y, a, b);
+  }
+  return is_enclosed(windings);
+}
+
+std::vector<std::pair<double, double>> Polygon::spans_at(double y) const {
+  if (strips_.empty() || !is_between(y, south_, north_)) return {};
+  std::vector<std::pair<double, double>> spans;
+  std::vector<std::pair<double, int>> crossings;
+  for (const std::size_t edge : strips_[strip_of(y)]) {
+    const Point a = corners_[before_[edge]], b = corners_[edge];
+    if (b.y == y) spans.emplace_back(std::minmax(b.x, a.y == y ? a.x : b.x));  // on the outline
+    if (const int winding = winding_at(y, a, b); winding != 0)
+      crossings.emplace_back(a.x + (y - a.y) * (b.x - a.x) / (b.y - a.y), winding);
+  }
+  std::ranges::sort(crossings);
+  int windings = 0;
+  for (std::size_t n = 1; n < crossings.size(); ++n) {
+    windings -= crossings[n - 1].second;
+    if (is_enclosed(windings)) spans.emplace_back(crossings[n - 1].first, crossings[n].first);
+  }
+  return spans;
 }
 
 std::optional<Point> Polygon::find_crossing() const {
   const auto parts = [&](std::size_t edge, std::size_t other) {
-    const Point a = corner_before(corners_, edge);
-    return leftness(a, corners_[edge], corner_before(corners_, other)) * leftness(a, corners_[edge], corners_[other]) <
-           0;
+    const Point a = corners_[before_[edge]];
+    return leftness(a, corners_[edge], corners_[before_[other]]) * leftness(a, corners_[edge], corners_[other]) < 0;
   };
   std::size_t pairs_left = 1000 * corners_.size();
   for (const std::vector<std::size_t>& edges : strips_) {
@@ -92,7 +124,7 @@ Grid mesh_over(const Points& polygon, double spacing) {
   return {cells(north_end.y - south_end.y), cells(east_end.x - west_end.x), spacing, {west_end.x, south_end.y}, ""};
 }
 
-void for_each_in_lattice(const Points& polygon, double spacing, const std::function<void(Point)>& visit) {
+void for_each_in_lattice(const Shapes& polygon, double spacing, const std::function<void(Point)>& visit) {
   const Grid mesh = mesh_over(polygon, spacing);
   const Polygon shape(polygon);
   for (Index n = 0; n < mesh.box().cells(); ++n) {

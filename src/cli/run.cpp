@@ -73,7 +73,13 @@ void run(const Session& session, const CaseOptions& input, const RunOptions& opt
   const auto earlier = options.restart     ? EarlierResults::restart
                        : options.overwrite ? EarlierResults::overwrite
                                            : EarlierResults::refuse;
-  world.on_root([&] { check_results_folder(folder, earlier); });
+  world.on_root([&] {
+    check_results_folder(folder, earlier);
+    std::error_code ignored;
+    if (flood.initial.from && std::filesystem::equivalent(flood.initial.from->file, folder / result::fields, ignored))
+      throw InputError(flood.initial.from->place, "this run would replace the file that it starts from",
+                       "Choose another folder with --out.");
+  });
 
   Timers timers(flood.timers);
   Watch watch(flood, world);

@@ -32,8 +32,8 @@ class Watch {
     std::vector<std::string> warnings = RainGaps{-world_.max(-gaps_->first)}.warnings(flood_);
     for (std::size_t n = 0; is_finished && budget.supplied() > 0 && n < flood_.boundaries.size(); ++n) {
       const BoundaryType type = flood_.boundaries[n].type;
-      const bool is_outlet =
-          type == BoundaryType::open || type == BoundaryType::critical || type == BoundaryType::normal;
+      const bool is_outlet = type == BoundaryType::open || type == BoundaryType::critical ||
+                             type == BoundaryType::normal || type == BoundaryType::rating;
       if (!is_outlet || budget.flows[n].out > 0) continue;
       warnings.push_back(
           fmt::format("{}: no water reached this outlet. Is it where the ground is lowest, and is the run long enough?",

@@ -25,8 +25,7 @@ double ExactSum::value() const {
   const ExactSum sum = carried();
   // Working on the magnitude keeps a small negative sum from being the difference of two large parts.
   if (sum.coarse < 0) return -ExactSum{-sum.coarse, -sum.middle, -sum.fine}.value();
-  const double fraction = (static_cast<double>(sum.middle) + static_cast<double>(sum.fine) / radix) / radix;
-  return (static_cast<double>(sum.coarse) + fraction) / coarse_units;
+  return sum.value_as_it_stands();
 }
 
 void sum_over_ranks(const World& world, std::span<ExactSum> sums) {

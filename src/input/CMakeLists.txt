@@ -1,8 +1,8 @@
 # For each optional library, either its sources are compiled or the one that stands in for them.
-set(gdal_sources gdal/gdal_raster.cpp gdal/gdal_crs.cpp)
+set(gdal_sources gdal/gdal_raster.cpp gdal/gdal_crs.cpp gdal/gdal_features.cpp)
 set(netcdf_sources cf/classic_file.cpp)
 set(udunits_sources units/udunits.cpp)
-freshet_module(input WITHOUT "gdal_raster|gdal_crs|classic_file|udunits|without_[a-z]+" USES freshet_base
+freshet_module(input WITHOUT "gdal_[a-z]+|classic_file|udunits|without_[a-z]+" USES freshet_base
                PRIVATE yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json freshet_muparser freshet_hdf5)
 function(freshet_read_with option sources library stand_in)
   if(${option})

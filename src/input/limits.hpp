@@ -15,11 +15,13 @@ inline constexpr std::size_t table_cells = 20'000'000;
 inline constexpr std::size_t table_columns = 100'000;
 inline constexpr std::size_t cell_bytes = 10'000;
 
-/// Of each kind: boundaries, sources, lines, rain zones and releases of particles.
+/// Of each kind: boundaries, sources, structures, edits, lines, rain zones and releases of particles.
 inline constexpr std::size_t items = 10'000;
 inline constexpr std::size_t tracers = 1'000;
 inline constexpr std::size_t gauges = 100'000;
 inline constexpr std::size_t outline_points = 100'000;
+/// In one GIS file.
+inline constexpr std::size_t shape_points = 5'000'000;
 inline constexpr std::size_t particles = 10'000'000;
 /// Of each kind of output.
 inline constexpr double samples = 1e8;

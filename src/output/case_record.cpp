@@ -64,6 +64,17 @@ Json checksums_of_series(const Case& flood, double time) {
   return sums;
 }
 
+/// Of those from files. A millimetre apart is the same, as PROJ's last bits may differ.
+std::uint64_t checksum_of_shapes(const Case& flood) {
+  std::uint64_t sum = 0;
+  for_each_shape(flood, [&](const Shapes& shapes) {
+    if (!shapes.file) return;
+    for (const Point at : shapes)
+      sum = checksum_of(checksum_of(sum, std::round(at.x * 1e3) + 0.0), std::round(at.y * 1e3) + 0.0);
+  });
+  return sum;
+}
+
 /// Release 0.1 wrote every series out.
 Series series_in(const Json& written) {
   if (written.is_number()) return {{{0, written.get<double>()}}};
@@ -116,6 +127,7 @@ void refuse_other_case(const std::filesystem::path& file, const std::string& dif
 void record_case(const Case& flood, double time, Json& record) {
   record["case"] = Json::parse(resolved_case_json(flood));
   record["series_checksums"] = checksums_of_series(flood, time);
+  if (const std::uint64_t sum = checksum_of_shapes(flood); sum != 0) record["shapes_checksum"] = sum;
 }
 
 void require_same_case(const std::filesystem::path& file, const Json& record, const Case& flood) {
@@ -146,6 +158,8 @@ void require_same_case(const std::filesystem::path& file, const Json& record, co
         refuse_other_case(file, fmt::format("a case that differs from {} in '{}'", flood.name, section));
     }
   }
+  if (record.value("shapes_checksum", std::uint64_t{0}) != checksum_of_shapes(flood))
+    refuse_other_case(file, fmt::format("a case that differs from {} in a file of shapes", flood.name));
 }
 
 }  // namespace freshet::detail

@@ -131,7 +131,9 @@ Json inspect(const std::filesystem::path& file, const Case& flood, const Simulat
   const bool lacks_maxima = flood.output.needs_maxima() && !was_saved("max_depth");
   std::vector<std::string> fields = simulation.saved_fields();
   std::erase_if(fields, [&](const std::string& name) {
-    return (lacks_maxima || name == "max_wave_speed" || is_tracers_soil(name)) && !was_saved(name);
+    const bool is_on_request =
+        name == "max_wave_speed" || name == "max_hazard_squared" || name == "peak_time" || name == "duration";
+    return (lacks_maxima || is_on_request || is_tracers_soil(name)) && !was_saved(name);
   });
   for (const std::string& name : fields) {
     if (hdf5::shape_of(hdf5::open_dataset(root, name)) != hdf5::slab_of(flood.grid.box()).count)

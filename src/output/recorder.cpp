@@ -164,6 +164,10 @@ class Recorder::Files {
 
   void open_fields(bool restarted) {
     const std::filesystem::path path = folder_ / result::fields;
+    world_.on_root([&] {
+      std::error_code ignored;  // It may be there already, and not every file system has links.
+      std::filesystem::create_symlink(result::fields, folder_ / result::fields_for_gis, ignored);
+    });
     const auto kept =
         restarted ? frames_to_keep<FieldsFile>(result::fields, result::damaged_fields, frames_) : std::nullopt;
     if (kept && !kept->is_torn)

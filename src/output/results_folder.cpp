@@ -18,9 +18,11 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The checkpoint comes first, so that it never outlives its series.
-constexpr std::array our_files{result::checkpoint,     result::summary, result::timers,    result::fields,
-                               result::damaged_fields, result::xdmf,    result::budget,    result::gauges,
-                               result::lines,          result::trace,   result::particles, result::damaged_particles};
+constexpr std::array our_files{result::checkpoint, result::summary,        result::timers,
+                               result::fields,     result::damaged_fields, result::xdmf,
+                               result::budget,     result::gauges,         result::lines,
+                               result::trace,      result::particles,      result::damaged_particles,
+                               result::boundaries, result::structures,     result::fields_for_gis};
 
 bool is_there(const fs::path& file) {
   std::error_code ignored;
@@ -31,13 +33,18 @@ bool is_there(const fs::path& file) {
   throw InputError(folder.string(), "the results folder cannot be written: " + reason, "Choose another with --out.");
 }
 
+[[noreturn]] void refuse_to_replace(const fs::path& file) {
+  throw InputError(file.string(), "this is not a result of Freshet, but one would replace it",
+                   "Choose another folder with --out.");
+}
+
 /// A list of gauges is often called gauges.csv too.
 void require_no_input_in_the_way(const fs::path& folder) {
-  for (const char* name : {result::gauges, result::lines}) {
-    if (std::string header; std::getline(std::ifstream(folder / name), header) && !header.starts_with("time_s,")) {
-      throw InputError((folder / name).string(), "this is not a result of Freshet, but one would replace it",
-                       "Choose another folder with --out.");
-    }
+  if (const fs::path link = folder / result::fields_for_gis; is_there(link) && !fs::is_symlink(link))
+    refuse_to_replace(link);
+  for (const char* name : {result::gauges, result::lines, result::boundaries, result::structures}) {
+    if (std::string header; std::getline(std::ifstream(folder / name), header) && !header.starts_with("time_s,"))
+      refuse_to_replace(folder / name);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "series_files.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <fstream>
@@ -62,7 +63,7 @@ std::string budget_row(const Case& flood, const Budget& budget, const std::vecto
   for (const auto& [name, member] : tracer_flows) {
     for (const TracerReading& tracer : tracers) row += fmt::format(",{}", tracer.*member);
   }
-  return row + '\n';
+  return row;
 }
 
 /// The size of the header and of the whole rows, up to the first whose time is not wanted.
@@ -85,49 +86,72 @@ std::uintmax_t bytes_while(const std::filesystem::path& file, const std::functio
 
 SeriesFiles::SeriesFiles(const std::filesystem::path& folder, const Case& flood, const World& world,
                          const Schedule& schedule, double resumed_at)
-    : flood_(flood), world_(world), files_{folder / result::budget, folder / result::gauges} {
-  if (!flood.output.lines.empty()) files_.push_back(folder / result::lines);
-  const std::array<std::string, 3> headers{
-      budget_header(flood), "time_s,gauge,depth_m,level_m,u_m_s,v_m_s" + tracer_columns(flood, "concentration"),
-      "time_s,line,discharge_m3_s"};
+    : flood_(flood), world_(world) {
+  std::map<std::string, std::string> headers{
+      {result::budget, budget_header(flood)},
+      {result::gauges, "time_s,gauge,depth_m,level_m,u_m_s,v_m_s" + tracer_columns(flood, "concentration")}};
+  if (!flood.output.lines.empty()) headers[result::lines] = "time_s,line,discharge_m3_s";
+  if (flood.has_named_boundary()) headers[result::boundaries] = "time_s,boundary,inflow_m3_s,outflow_m3_s";
+  if (!flood.structures.empty())
+    headers[result::structures] = "time_s,structure,discharge_m3_s,level_from_m,level_to_m";
   world.on_root([&] {
-    for (std::size_t n = 0; n < files_.size(); ++n) {
-      found[files_[n].filename()] = bytes_while(files_[n], [&](double time) { return time <= resumed_at; });
-      if (const auto kept = bytes_while(files_[n], [&](double time) { return schedule.keeps(time, resumed_at); });
+    for (const auto& [name, header] : headers) {
+      const std::filesystem::path file = folder / name;
+      found[name] = bytes_while(file, [&](double time) { return time <= resumed_at; });
+      if (const auto kept = bytes_while(file, [&](double time) { return schedule.keeps(time, resumed_at); });
           kept > 0) {
-        std::filesystem::resize_file(files_[n], kept);
+        std::filesystem::resize_file(file, kept);
       } else {
-        replace_file(files_[n], headers.at(n) + '\n');
+        replace_file(file, header + (flood.time.start ? ",date\n" : "\n"));
       }
+      std::string first_line;
+      std::getline(std::ifstream(file), first_line);
+      files_[name] = {file, first_line.ends_with(",date")};
     }
-    if (!flood.tracers.empty()) widen_old_budget(files_[0], flood);
+    if (!flood.tracers.empty()) widen_old_budget(folder / result::budget, flood);
   });
 }
 
 void SeriesFiles::add_rows(const Results& results, double time) const {
   const std::vector<TracerReading> tracers = results.tracers(time);
-  std::array<std::string, 3> rows{budget_row(flood_, results.budget(time), tracers, time)};
+  std::map<std::string, std::vector<std::string>> rows{
+      {result::budget, {budget_row(flood_, results.budget(time), tracers, time)}}};
+  const auto add = [&](const char* file, const std::string& name, const std::vector<double>& values) {
+    rows[file].push_back(fmt::format("{},{},{}", time, csv_cell(name), fmt::join(values, ",")));
+  };
   const std::vector<GaugeReading> gauges = results.gauges(time);
   for (std::size_t n = 0; n < gauges.size(); ++n) {
-    const auto [depth, level, u, v] = gauges[n];
-    rows[1] += fmt::format("{},{},{},{},{},{}", time, csv_cell(flood_.output.gauges[n].name), depth, level, u, v);
-    for (const TracerReading& tracer : tracers) rows[1] += fmt::format(",{}", tracer.at_gauges[n]);
-    rows[1] += '\n';
+    std::vector values{gauges[n].depth, gauges[n].level, gauges[n].u, gauges[n].v};
+    for (const TracerReading& tracer : tracers) values.push_back(tracer.at_gauges[n]);
+    add(result::gauges, flood_.output.gauges[n].name, values);
   }
   auto line = flood_.output.lines.begin();
-  for (const double discharge : results.line_discharges(time))
-    rows[2] += fmt::format("{},{},{}\n", time, csv_cell((line++)->name), discharge);
+  for (const double discharge : results.line_discharges(time)) add(result::lines, (line++)->name, {discharge});
+  auto structure = flood_.structures.begin();
+  for (const auto [discharge, from, to] : results.structures(time))
+    add(result::structures, (structure++)->name, {discharge, from, to});
+  const std::vector<Flow> flows = flood_.has_named_boundary() ? results.boundary_discharges() : std::vector<Flow>();
+  for (std::size_t n = 0; n < flows.size(); ++n) {
+    if (const std::string& name = flood_.boundaries[n].name; !name.empty())
+      add(result::boundaries, name, {flows[n].in, flows[n].out});
+  }
+
   world_.on_root([&] {
-    for (std::size_t n = 0; n < files_.size(); ++n) append_to(files_[n], rows.at(n));
+    const std::string date = flood_.time.start ? ',' + flood_.time.start->later_by(time).text() : "";
+    for (const auto& [name, file] : files_) {
+      std::string text;
+      for (const std::string& row : rows[name]) text += row + (file.has_dates ? date : "") + '\n';
+      append_to(file.path, text);
+    }
   });
 }
 
 Written SeriesFiles::flush() const {
   Written sizes;
   world_.on_root([&] {
-    for (const std::filesystem::path& file : files_) {
-      flush_to_disk(file);
-      sizes[file.filename()] = std::filesystem::file_size(file);
+    for (const auto& [name, file] : files_) {
+      flush_to_disk(file.path);
+      sizes[name] = std::filesystem::file_size(file.path);
     }
   });
   return sizes;

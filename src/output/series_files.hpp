@@ -1,4 +1,4 @@
-// budget.csv, gauges.csv and lines.csv. Every method is collective; the root writes.
+// The results that are tables against time. Every method is collective; the root writes.
 #pragma once
 
 #include <filesystem>
@@ -21,9 +21,14 @@ class SeriesFiles {
   Written found;  ///< before they were cut: the bytes of whole rows up to `resumed_at`, on the root
 
  private:
+  struct File {
+    std::filesystem::path path;
+    bool has_dates;  ///< on the root. Those that release 0.1 began have none.
+  };
+
   const Case& flood_;
   World world_;
-  std::vector<std::filesystem::path> files_;
+  std::map<std::string, File> files_;  // by name
 };
 
 }  // namespace freshet::detail

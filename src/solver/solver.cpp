@@ -36,13 +36,30 @@ void Solver<Real>::retune(const Tuning& tuning) {
 }
 
 template <class Real>
-std::vector<double> Solver<Real>::line_discharges(double time) const {
-  if (flood_.output.lines.empty()) return {};
+std::vector<StructureReading> Solver<Real>::across_lines(double time) const {
   local_->halo.finish();
   const double dx = flood_.grid.cell_size;
   const auto next = step_size_of<Real>(step_for_waves(flood_.time.cfl * dx, local_->clock().fastest_wave), 0, dx);
-  return local_->probes.line_discharges(local_->stage(local_->fields.now, {}), local_->stage(local_->fields.before, {}),
-                                        next, overshoot_at(time));
+  return local_->probes.across_lines(local_->stage(local_->fields.now, {}), local_->stage(local_->fields.before, {}),
+                                     next, overshoot_at(time));
+}
+
+template <class Real>
+std::vector<double> Solver<Real>::line_discharges(double time) const {
+  std::vector<double> discharges(flood_.output.lines.size());
+  if (discharges.empty()) return {};
+  const std::vector<StructureReading> readings = across_lines(time);
+  for (std::size_t n = 0; n < discharges.size(); ++n) discharges[n] = readings[n].discharge;
+  return discharges;
+}
+
+template <class Real>
+std::vector<StructureReading> Solver<Real>::structures(double time) const {
+  if (flood_.structures.empty()) return {};
+  std::vector<StructureReading> readings = across_lines(time);
+  readings.erase(readings.begin(), readings.end() - std::ssize(flood_.structures));
+  local_->links.read(readings);
+  return readings;
 }
 
 template <class Real>

@@ -43,6 +43,11 @@ class Solver final : public Simulation {
     return local_->probes.gauges(overshoot_at(time));
   }
   [[nodiscard]] std::vector<double> line_discharges(double time) const override;
+  [[nodiscard]] std::vector<StructureReading> structures(double time) const override;
+  [[nodiscard]] std::vector<Flow> boundary_discharges() const override {
+    return local_->clock().last_step > 0 ? local_->boundaries.totals.discharges(flood_.grid.cell_size)
+                                         : std::vector<Flow>();
+  }
   [[nodiscard]] Budget budget(double time) const override;
   [[nodiscard]] std::uint64_t state_hash() const override { return local_->hash(); }
   [[nodiscard]] std::uint64_t input_hash() const override { return local_->fields.input_hash; }
@@ -83,6 +88,7 @@ class Solver final : public Simulation {
     return step == 0 ? 1 : std::min((horizon.time - time()) / step, static_cast<double>(horizon.steps - steps()));
   }
 
+  [[nodiscard]] std::vector<StructureReading> across_lines(double time) const;
   /// In local/round.cpp.
   bool take_round(Levels<Real>& levels, Horizon horizon, bool wishes_to_stop);
   [[nodiscard]] WorkMap work_map(Occasion occasion) const;

@@ -38,6 +38,7 @@ void SubdomainSolver<Real>::start_at(double time, Index steps, double fastest_wa
   halo.exchange({{fields.now.h, fields.now.hu, fields.now.hv}});
   if (tracers) tracers->fill_halos(fields.tracers.now);
   wake_all();
+  links.gauge(stage({}, fields.now));
   boundaries.weigh_inlets(stage({}, fields.now));
   time_step.fetch();
   time_step.agree({});
@@ -92,15 +93,17 @@ RestartRecord SubdomainSolver<Real>::restart_record() const {
   for (const FlowTotals* totals :
        {&boundaries.totals, &point_sources.totals, &boundaries.tracer_totals, &point_sources.tracer_totals})
     std::ranges::copy(totals->save(), std::back_inserter(record.flows));
+  std::ranges::copy(links.save(), std::back_inserter(record.flows));
   return record;
 }
 
 template <class Real>
 void SubdomainSolver<Real>::resume(const RestartRecord& record) {
   subdomain.world.together([&] {
-    const auto of_tracers = point_sources.totals.restore(boundaries.totals.restore(record.flows));
-    // Release 0.1 kept none.
-    if (!of_tracers.empty()) point_sources.tracer_totals.restore(boundaries.tracer_totals.restore(of_tracers));
+    auto rest = point_sources.totals.restore(boundaries.totals.restore(record.flows));
+    // Release 0.1 kept none for tracers.
+    if (!rest.empty()) rest = point_sources.tracer_totals.restore(boundaries.tracer_totals.restore(rest));
+    links.restore(rest);
     for (std::size_t n = 0; n < record.tracer_units.size(); ++n) {
       for (FlowTotals* totals : {&boundaries.tracer_totals, &point_sources.tracer_totals})
         totals->scale(n, record.tracer_units[n] / fields.tracers.units.at(n));

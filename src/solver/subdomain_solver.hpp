@@ -11,6 +11,7 @@
 #include "step/regions.hpp"
 #include "step/stepper.hpp"
 #include "step/time_step_control.hpp"
+#include "structures/links.hpp"
 #include "transport/particles.hpp"
 #include "transport/tracers.hpp"
 
@@ -44,6 +45,7 @@ struct SubdomainSolver : SubdomainState<Real> {
   Regions regions{subdomain, flood.scheme.order, flood.time.is_local() ? false : flood.parallel.overlap};
   Boundaries<Real> boundaries{*this, regions.interior};
   PointSources<Real> point_sources{*this};
+  Links<Real> links{*this};
   Rainfall<Real> rainfall{*this};
   Probes<Real> probes{*this};
   TimeStepControl<Real> time_step{*this, boundaries.tables(), point_sources.tables(),
@@ -61,7 +63,7 @@ struct SubdomainSolver : SubdomainState<Real> {
   void make_steppers(const Tuning& tuning);
   void start_at(double time, Index steps, double fastest_wave);
 
-  OuterCells outer_cells_ = find_outer_cells(subdomain.layout, fields.bed);
+  OuterCells outer_cells_ = find_outer_cells(subdomain.layout, fields.bed, this->crests);
   Mirrored<Pointer<Real>> hashed_fields_{"freshet::solver::hashed_fields", fields.registry.components().size()};
 };
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-SERIES_FILES = ("budget.csv", "gauges.csv", "lines.csv")
+SERIES_FILES = ("budget.csv", "gauges.csv", "lines.csv", "boundaries.csv", "structures.csv")
 FRAMES = ("depth", "discharge_x", "discharge_y")
 MAXIMA = ("max_depth", "max_speed", "arrival_time")
 

@@ -14,6 +14,7 @@ struct Date {
 
   /// A date without a zone is taken to be on the other's clock.
   [[nodiscard]] double seconds_since(const Date& other) const;
+  [[nodiscard]] Date later_by(double seconds) const;
   [[nodiscard]] std::string text() const;
 };
 

@@ -22,6 +22,8 @@ class Error : public std::runtime_error {
 class InputError : public Error {
  public:
   InputError(std::string_view place, std::string_view problem, std::string_view cure);
+  /// The same, with what it concerns in front.
+  InputError(std::string_view subject, const InputError& error);
 };
 
 /// The input was accepted, but the run cannot go on.

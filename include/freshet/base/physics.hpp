@@ -21,12 +21,12 @@ inline constexpr std::array<const char*, 2> flux_names{"hllc", "roe"};
 enum class FrictionLaw { manning, darcy_weisbach, chezy };
 inline constexpr std::array<const char*, 3> friction_law_names{"manning", "darcy_weisbach", "chezy"};
 
-enum class BoundaryType { wall, open, periodic, critical, normal, depth, level, wave, discharge, transmissive };
-inline constexpr std::array<const char*, 10> boundary_type_names{
-    "wall", "open", "periodic", "critical", "normal", "depth", "level", "wave", "discharge", "transmissive"};
+enum class BoundaryType { wall, open, periodic, critical, normal, depth, level, wave, discharge, transmissive, rating };
+inline constexpr std::array<const char*, 11> boundary_type_names{
+    "wall", "open", "periodic", "critical", "normal", "depth", "level", "wave", "discharge", "transmissive", "rating"};
 
 /// What a boundary's `value` stands for.
-enum class BoundaryValue { none, slope, depth, level, discharge };
+enum class BoundaryValue { none, slope, depth, level, discharge, rating };
 
 constexpr BoundaryValue value_for(BoundaryType type) {
   switch (type) {
@@ -35,6 +35,7 @@ constexpr BoundaryValue value_for(BoundaryType type) {
     case BoundaryType::level:
     case BoundaryType::wave: return BoundaryValue::level;
     case BoundaryType::discharge: return BoundaryValue::discharge;
+    case BoundaryType::rating: return BoundaryValue::rating;
     case BoundaryType::wall:
     case BoundaryType::open:
     case BoundaryType::periodic:
@@ -44,14 +45,16 @@ constexpr BoundaryValue value_for(BoundaryType type) {
   return BoundaryValue::none;
 }
 
-enum class SoilModel { constant, horton, green_ampt };
-inline constexpr std::array<const char*, 3> soil_model_names{"constant", "horton", "green_ampt"};
+enum class SoilModel { constant, horton, green_ampt, curve_number, initial_continuing };
+inline constexpr std::array<const char*, 5> soil_model_names{"constant", "horton", "green_ampt", "curve_number",
+                                                             "initial_continuing"};
 
 struct SoilParameter {
   const char* key;
   double unit;  ///< in metres and seconds
   double most;
   const char* units = "mm/h";  ///< `unit` by name
+  double least = 0;
 };
 
 inline std::vector<SoilParameter> parameters_of(SoilModel model) {
@@ -62,6 +65,8 @@ inline std::vector<SoilParameter> parameters_of(SoilModel model) {
               {"decay", 1, 1000, "1/s"}};
     case SoilModel::green_ampt:
       return {{"conductivity", mm_per_hour, heaviest_rain}, {"suction", 1, 100, "m"}, {"moisture_deficit", 1, 1, ""}};
+    case SoilModel::curve_number: return {{"curve_number", 1, 100, "", 1}};
+    case SoilModel::initial_continuing: return {{"initial", 1e-3, 1e5, "mm"}, {"rate", mm_per_hour, heaviest_rain}};
     case SoilModel::constant: break;
   }
   return {{"rate", mm_per_hour, heaviest_rain}};

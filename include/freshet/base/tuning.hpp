@@ -54,10 +54,10 @@ struct KnobRequest {
 };
 
 /// `advection` is for the files of release 0.1. The step does that work.
-inline constexpr std::array tunable_kernels{"step",          "flux_x", "flux_y",   "update",    "sources",
-                                            "time_step",     "frame",  "boundary", "dry_land",  "inlets",
-                                            "point_sources", "pack",   "unpack",   "advection", "diffusion",
-                                            "particles",     "levels", "hold",     "seams",     "seam_waves"};
+inline constexpr std::array tunable_kernels{
+    "step",     "flux_x", "flux_y",        "update",     "sources",   "time_step",  "frame",     "boundary",
+    "dry_land", "inlets", "point_sources", "pack",       "unpack",    "advection",  "diffusion", "particles",
+    "levels",   "hold",   "seams",         "seam_waves", "link_ends", "link_flows", "links"};
 
 struct Tuning {
   std::optional<Variant> variant;

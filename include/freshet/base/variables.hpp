@@ -6,7 +6,20 @@
 
 namespace freshet {
 
-enum class Quantity { bed, depth, discharge_x, discharge_y, max_depth, max_speed, arrival_time, step_limit };
+enum class Quantity {
+  bed,
+  depth,
+  discharge_x,
+  discharge_y,
+  max_depth,
+  max_speed,
+  arrival_time,
+  step_limit,
+  max_level,
+  max_hazard,
+  peak_time,
+  duration
+};
 
 enum class VariableKind { constant, in_frames, maximum };
 
@@ -26,6 +39,10 @@ inline constexpr auto output_variables = std::to_array<OutputVariable>({
     {Quantity::max_speed, VariableKind::maximum, "max_speed", "m s-1", "greatest flow speed"},
     {Quantity::arrival_time, VariableKind::maximum, "arrival_time", "s", "time at which the water arrived"},
     {Quantity::step_limit, VariableKind::maximum, "step_limit", "s", "shortest time step asked for", true},
+    {Quantity::max_level, VariableKind::maximum, "max_level", "m", "highest water level", true},
+    {Quantity::max_hazard, VariableKind::maximum, "max_hazard", "m2 s-1", "greatest depth times speed", true},
+    {Quantity::peak_time, VariableKind::maximum, "peak_time", "s", "time of the greatest depth", true},
+    {Quantity::duration, VariableKind::maximum, "duration", "s", "time under water", true},
 });
 
 constexpr const OutputVariable& variable_for(Quantity quantity) {

@@ -27,6 +27,11 @@ struct ExactSum {
 
   void add(const ExactSum& other);
   [[nodiscard]] double value() const;
+  /// Without carrying. Order does not show in it if the parts of sums were only ever added one by one.
+  [[nodiscard]] KOKKOS_FUNCTION double value_as_it_stands() const {
+    const double fraction = (static_cast<double>(middle) + static_cast<double>(fine) / radix) / radix;
+    return (static_cast<double>(coarse) + fraction) / coarse_units;
+  }
   /// The one way to write this value with both lower parts in [0, radix).
   [[nodiscard]] ExactSum carried() const;
 

@@ -23,6 +23,7 @@ struct Band {
   std::vector<std::vector<double>> tracers;
   std::map<const FieldSource*, std::vector<double>> parameters{};  ///< of friction and the other source terms
   std::vector<Range> ranges{};  ///< of each of `fields_of`, over the active cells of the window so far
+  std::vector<double> discharge_x{}, discharge_y{};  ///< only from an earlier run, whose bits they keep
 
   [[nodiscard]] Index active_cells() const;
 };

@@ -18,6 +18,7 @@
 #include "freshet/base/shapes.hpp"
 #include "freshet/base/tuning.hpp"
 #include "freshet/base/variables.hpp"
+#include "freshet/input/structure.hpp"
 
 namespace freshet {
 
@@ -36,16 +37,37 @@ struct FieldSource {
   std::variant<double, Formula, std::filesystem::path> from = 0.0;
   std::string place = "Case: a field";  ///< the file, line and key that named it
   std::optional<Resampling> resampling = std::nullopt;
-  std::string variable{};  ///< if the file is netCDF or HDF5
-  std::string units{};     ///< of the file's values, in place of those that it declares
+  std::string variable{};             ///< if the file is netCDF or HDF5
+  std::string units{};                ///< of the file's values, in place of those that it declares
+  std::map<Index, double> classes{};  ///< the value of each, if the raster or formula gives classes
+  double scale = 1;                   ///< of a raster or formula
 
   [[nodiscard]] const double* uniform_value() const { return std::get_if<double>(&from); }
+};
+
+/// A change to the bed, on the cells of an area and along a line.
+struct Edit {
+  std::string name;  ///< may be empty
+  Shapes area, line;
+  double width = 0;  ///< of the line
+  double raise = 0;
+  std::optional<double> level;  ///< in place of `raise`
+};
+
+/// A frame of an earlier run's fields.h5.
+struct EarlierRun {
+  std::filesystem::path file;
+  Index frame = 0;
+  double time = 0;
+  bool has_bed = false;
+  std::string place = "Case: initial.from";
 };
 
 struct Initial {
   FieldSource water;
   bool water_is_level = false;  ///< else it is a depth
   std::array<FieldSource, 2> velocity;
+  std::optional<EarlierRun> from = std::nullopt;  ///< in place of the above
 };
 
 struct Friction {
@@ -87,7 +109,8 @@ struct Infiltration {
     key("model", soil.model, soil_model_names);
     const std::vector<SoilParameter> wanted = parameters_of(soil.model);
     if constexpr (!std::is_const_v<Self>) soil.parameters.resize(wanted.size());
-    for (std::size_t n = 0; n < wanted.size(); ++n) key(wanted[n].key, soil.parameters.at(n), Range{0, wanted[n].most});
+    for (std::size_t n = 0; n < wanted.size(); ++n)
+      key(wanted[n].key, soil.parameters.at(n), Range{wanted[n].least, wanted[n].most});
   }
 };
 
@@ -95,11 +118,12 @@ struct Boundary {
   std::string name;  ///< may be empty
   std::optional<Side> side;
   std::optional<std::array<double, 2>> range;
-  Points polygon;
+  Shapes polygon;
   BoundaryType type = BoundaryType::wall;
   std::optional<Series> value;
   std::optional<Series> depth;  ///< of supercritical inflow
   std::string place = "Case: boundaries";
+  std::optional<Series> rating = std::nullopt;  ///< discharges, with levels in place of times
 
   [[nodiscard]] bool is_whole_side() const { return !range && polygon.empty(); }
 };
@@ -108,7 +132,7 @@ struct Source {
   std::string name;  ///< may be empty
   std::optional<Point> at;
   double radius = 0;
-  Points polygon;
+  Shapes polygon;
   Series discharge;
   std::string place = "Case: sources";
 };
@@ -126,7 +150,7 @@ struct Tracer {
 struct Release {
   Points points;  ///< may be left empty for a lattice
   double time = 0;
-  Points polygon;      ///< that the points fill, if they were not listed
+  Shapes polygon;      ///< that the points fill, if they were not listed
   double spacing = 0;  ///< between them, in that case
   Index unlisted = 0;  ///< the number of its points, if they are left out
 
@@ -185,7 +209,7 @@ struct Gauge {
 
 struct Line {
   std::string name;
-  Points points;
+  Shapes points;
   std::string place;
 };
 
@@ -208,7 +232,9 @@ struct OutputControl {
   }
   [[nodiscard]] bool needs_maxima() const {
     return std::any_of(output_variables.begin(), output_variables.end(), [&](const OutputVariable& variable) {
-      return variable.kind == VariableKind::maximum && !variable.is_on_request && writes(variable.name);
+      const bool needs_depth = variable.quantity == Quantity::max_level || variable.quantity == Quantity::peak_time;
+      return variable.kind == VariableKind::maximum && (!variable.is_on_request || needs_depth) &&
+             writes(variable.name);
     });
   }
 };
@@ -244,6 +270,10 @@ struct Case {
   std::map<std::string, std::filesystem::path> files;  ///< that the case names, by key
   std::vector<std::string> warnings;
   std::map<std::string, SeriesTable> tables;  ///< by file and column
+  std::string stated_crs;                     ///< as `domain.crs` names it
+  Shapes mask;                                ///< if it is not empty, the cells outside it are inactive
+  std::vector<Edit> edits;
+  std::vector<Structure> structures;
 
   /// Of each boundary, then of each source.
   [[nodiscard]] std::vector<std::string> opening_names() const {
@@ -252,6 +282,9 @@ struct Case {
     for (const Boundary& boundary : boundaries) names.push_back(boundary.name);
     for (const Source& source : sources) names.push_back(source.name);
     return names;
+  }
+  [[nodiscard]] bool has_named_boundary() const {
+    return std::any_of(boundaries.begin(), boundaries.end(), [](const Boundary& each) { return !each.name.empty(); });
   }
   /// A tracer may have the name of a variable that is on request, and then takes its place.
   [[nodiscard]] bool writes(const OutputVariable& variable) const {

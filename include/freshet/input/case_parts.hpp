@@ -39,6 +39,14 @@ void for_each_field(const Case& flood, const auto& visit) {
   for (const Tracer& tracer : flood.tracers) visit(tracer.initial, FieldUse{"tracers." + tracer.name + ".initial"});
 }
 
+/// visit(shapes) for all that bear on the solution, and that the fields do not show.
+void for_each_shape(const Case& flood, const auto& visit) {
+  for (const Boundary& boundary : flood.boundaries) visit(boundary.polygon);
+  for (const Source& source : flood.sources) visit(source.polygon);
+  for (const Structure& structure : flood.structures) visit(structure.line);
+  for (const Release& release : flood.particles) visit(release.polygon);
+}
+
 /// The parts of a dotted key.
 using KeyPath = std::vector<std::string>;
 
@@ -53,6 +61,11 @@ void for_each_series(const Case& flood, const auto& visit) {
   }
   for (std::size_t n = 0; n < flood.sources.size(); ++n)
     visit(flood.sources[n].discharge, KeyPath{"sources", to_string(n), "discharge"});
+  for (std::size_t n = 0; n < flood.structures.size(); ++n) {
+    Structure::keys(flood.structures[n], [&]<class Value>(const char* key, const Value& value, Range /*allowed*/) {
+      if constexpr (std::is_same_v<Value, Series>) visit(value, KeyPath{"structures", to_string(n), key});
+    });
+  }
   for_each_source_term(flood, [&](const char* section, const auto& term) {
     if (!term) return;
     term->keys(*term, [&]<class Value>(const char* key, const Value& value, const auto& /*allowed*/) {

@@ -26,10 +26,27 @@ struct LineFace {
   int sign;
 };
 
+/// Either of its two cells may be the one in the window.
+struct WeirFace : LineFace {
+  int structure;
+  double share;  ///< of the face's width that counts as crest. It is below 1 where the weir runs askew to the grid.
+};
+
 struct CellLists {
   std::vector<BoundaryCell> boundary;
   std::vector<std::vector<CellIndex>> sources;
   std::vector<std::vector<LineFace>> lines;
+  std::vector<WeirFace> weirs{};
+  std::vector<std::vector<CellIndex>> ends{};  ///< two for each structure; those of a weir are empty
+
+  /// visit(cell) for those to which water may come from afar.
+  void for_each_fed_cell(const auto& visit) const {
+    for (const auto* group : {&sources, &ends}) {
+      for (const std::vector<CellIndex>& cells : *group) std::ranges::for_each(cells, visit);
+    }
+  }
+  /// visit(cell, side, n) for the cells of the window on either side of each weirs[n].
+  void for_each_side_at_weir(const Box& window, const std::function<void(CellIndex, Side, int)>& visit) const;
 };
 
 /// `is_active` is also asked about the cells around the window, which on a periodic side stand for those opposite.
@@ -38,7 +55,8 @@ CellLists find_cell_lists(const Case& flood, const Box& window, const std::funct
 /// About how many cells those lists will give the sources together.
 double cells_of_sources(const Case& flood, const Box& window);
 
-/// The number of faces or cells of each boundary, then of each source, then of each line.
+/// The number of faces or cells of each boundary, then of each source, then of each line, then of each structure's two
+/// ends.
 std::vector<Index> count_cell_lists(const Case& flood, const CellLists& lists);
 
 /// Throws InputError if any of those counts, summed over the whole grid, is zero.

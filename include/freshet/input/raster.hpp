@@ -48,9 +48,9 @@ class TextRaster {
 
 /// Opens an ESRI ASCII grid, a variable of a netCDF or HDF5 file, or anything that GDAL reads. Refuses all but
 /// square, unrotated cells in metres. `declared_in_metres` turns off the guess that a raster without a CRS is in
-/// degrees.
+/// degrees. `frame` chooses among the maps of a variable that is shaped (time, y, x).
 std::unique_ptr<Raster> open_raster(const std::filesystem::path& file, bool declared_in_metres = false,
-                                    const std::string& variable = "");
+                                    const std::string& variable = "", std::optional<Index> frame = std::nullopt);
 
 /// Empty in a build without GDAL.
 std::string gdal_version();

@@ -38,6 +38,18 @@ KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_stair(Water<Real> inside, Real r
   return is_trapped ? flux_wall(inside) : flux_of<Real>({inside.h, inside.celerity, 0, 0});
 }
 
+/// A wall, or a step of one, that lets out `q`, at no more than `fastest`. It reflects only the rest of the water's
+/// speed, so unlike `water_carrying` it is safe for a thin, fast sheet. What enters does so straight.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_through_wall(Water<Real> inside, Real q, Real fastest, bool is_stair,
+                                                             Real rise_behind) {
+  const Real passing = clamped(q / larger(inside.h, trace_depth<Real>), -fastest, fastest);
+  const Water<Real> against{inside.h, inside.celerity, inside.normal - passing, 0};
+  const FaceFlux<Real> wall = either(is_stair, flux_stair(against, rise_behind), flux_wall(against));
+  const Real momentum = fma(q, (is_stair ? q : Real(0)) > 0 ? inside.normal : passing, wall.momentum_left);
+  return {q, momentum, momentum, larger(q, Real(0)) * inside.tangential};
+}
+
 /// The water meets a copy of itself, unless it would then flow in.
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_open(Water<Real> inside) {
@@ -73,6 +85,14 @@ template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_outflow(Water<Real> inside, Real q) {
   const FaceFlux<Real> fall = flux_critical(inside);
   return q >= fall.mass || inside.normal >= inside.celerity ? fall : flux_of(water_carrying(inside, q));
+}
+
+/// The same, but it holds back supercritical flow too.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_rated(Water<Real> inside, Real q) {
+  const FaceFlux<Real> fall = flux_critical(inside);
+  return either(q >= fall.mass, fall,
+                flux_through_wall(inside, q, fabs(inside.normal) + inside.celerity, false, Real(0)));
 }
 
 /// A copy alone would hold any lake, so this lets out at least `q`.

@@ -24,6 +24,15 @@ KOKKOS_FORCEINLINE_FUNCTION Real green_ampt_capacity(Real conductivity, Real sto
   return by_gravity + by_suction / larger(b + sqrt(fma(b, b, by_suction)), Real(1e-20));
 }
 
+/// The loss from a layer of `rain` by the curve number method, exactly, where `retention` is its S. First a fifth of S
+/// is lost. Of any further rain P, S P / (P + S) is, so what has been lost so far tells how much has fallen.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real curve_number_loss(Real retention, Real lost, Real rain) {
+  const Real initial = clamped(retention / 5 - lost, Real(0), rain), rest = rain - initial;
+  const Real room = clamped(retention * Real(1.2) - lost, Real(0), retention);
+  return initial + room * room * rest / larger(fma(retention, retention, room * rest), Real(1e-20));
+}
+
 /// Takes out a layer, or all there is. What leaves takes its momentum along.
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Conserved<Real> drained(Conserved<Real> cell, Real layer) {

@@ -25,6 +25,11 @@ struct GaugeReading {
   double v = 0;
 };
 
+struct StructureReading {
+  double discharge = 0;  ///< in m3/s, and negative if it runs the other way
+  double level_from = 0, level_to = 0;
+};
+
 struct TracerReading {
   double amount = 0;  ///< concentration times m3, over the whole domain
   std::vector<double> at_gauges;

@@ -29,6 +29,10 @@ class Results {
   [[nodiscard]] virtual std::vector<GaugeReading> gauges(double time) const = 0;
   /// In m3/s.
   [[nodiscard]] virtual std::vector<double> line_discharges(double time) const = 0;
+  /// Those of culverts and pumps are of the last step.
+  [[nodiscard]] virtual std::vector<StructureReading> structures(double time) const = 0;
+  /// In m3/s, during the last step. Empty until one has been taken.
+  [[nodiscard]] virtual std::vector<Flow> boundary_discharges() const = 0;
   [[nodiscard]] virtual Budget budget(double time) const = 0;
   [[nodiscard]] virtual std::uint64_t state_hash() const = 0;
 };

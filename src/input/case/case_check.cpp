@@ -6,6 +6,7 @@
 #include <span>
 
 #include "freshet/base/error.hpp"
+#include "freshet/base/text.hpp"
 #include "freshet/input/case_file.hpp"
 
 namespace freshet {
@@ -42,6 +43,9 @@ struct Check {
   void operator()(const std::optional<Value>& value, Range allowed) const {
     if (value) (*this)(*value, allowed);
   }
+  void operator()(const std::array<double, 2>& pair, Range allowed) const {
+    for (const double value : pair) (*this)(value, allowed);
+  }
   /// Its values are checked as they are read.
   void operator()(const FieldSource& /*field*/, Range /*allowed*/) const {}
   template <class Enum, std::size_t count>
@@ -59,7 +63,10 @@ void check_boundary(const Check& check, const Case& flood, const Boundary& bound
   if (value == BoundaryValue::none && boundary.value)
     check["value"].fail(fmt::format("type {} takes no value", name_of(boundary.type, boundary_type_names)),
                         "Remove it, or change the type.");
-  if (value != BoundaryValue::none && value != BoundaryValue::slope && !boundary.value)
+  if ((value == BoundaryValue::rating) != (boundary.rating && boundary.rating->rows.size() > 1))
+    check["value"].fail("type rating, and no other, needs a curve", "Give two or more [level, discharge] pairs.");
+  check["value"](boundary.rating, Range{0, allowed_discharge.most});
+  if (value != BoundaryValue::none && value != BoundaryValue::slope && !boundary.rating && !boundary.value)
     check["value"].fail("this is missing",
                         "Give a number, a list of [time_s, value] pairs, or the path of a CSV file.");
   if (value != BoundaryValue::discharge && boundary.depth)
@@ -85,6 +92,42 @@ void check_source(const Check& check, const Case& /*flood*/, const Source& sourc
     check["at"].fail("this is missing", "Give a point, [x, y], or else a polygon.");
   check["radius"](source.radius, not_negative);
   check["discharge"](source.discharge, allowed_discharge);
+}
+
+void check_link(const Check& check, const Grid& grid, const Structure& link) {
+  const auto [from, to] = link.ends;
+  for (const auto& [key, at] : {std::pair("from", from), std::pair("to", to)}) {
+    if (grid.locate(at)) continue;
+    check[key].fail(fmt::format("({}, {}) lies outside the domain, which has {}", at.x, at.y, grid.describe()),
+                    "Give it in the bed's coordinates.");
+  }
+  if (grid.locate(from) == grid.locate(to) || std::hypot(to.x - from.x, to.y - from.y) <= 2 * link.radius)
+    check["to"].fail("its two ends overlap", "Move them apart, or give a smaller radius.");
+  if (link.type == StructureType::pump) {
+    if (link.start_level.has_value() != link.stop_level.has_value() ||
+        link.stop_level.value_or(0) >= link.start_level.value_or(1))
+      check["stop_level"].fail("it must lie below start_level", "Give both, or neither for a pump that always runs.");
+    return;
+  }
+  if (link.width.has_value() != link.height.has_value() || link.width.has_value() == link.diameter.has_value())
+    check["diameter"].fail("a culvert is either round or a box", "Give diameter, or else width and height.");
+  if (link.manning + link.entry_loss + link.exit_loss == 0)
+    check["exit_loss"].fail("a culvert without any loss has no discharge to reckon", "Give 1, unless you know better.");
+}
+
+void check_structure(const Check& check, const Case& flood, const Structure& structure) {
+  naming(structure, [&] {
+    Structure::keys(structure, [&]<class Value>(const char* key, const Value& value, [[maybe_unused]] Range allowed) {
+      if constexpr (!std::is_same_v<Value, Shapes> && !std::is_same_v<Value, Point> && !std::is_same_v<Value, bool>)
+        check[key](value, allowed);
+    });
+    if (structure.is_link()) check_link(check, flood.grid, structure);
+  });
+}
+
+void check_edit(const Check& check, const Case& /*flood*/, const Edit& edit) {
+  check["width"](edit.width, Range{0, highest_ground});
+  check["raise"](edit.level.value_or(edit.raise), Range{-highest_ground, highest_ground});
 }
 
 void check_tracer(const Check& check, const Case& flood, const Tracer& tracer) {
@@ -117,12 +160,21 @@ void check_gauge(const Check& check, const Case& flood, const Gauge& gauge) {
 
 }  // namespace
 
+void naming(const Structure& structure, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const InputError& error) {
+    throw InputError("structure " + in_quotes(structure.name), error);
+  }
+}
+
 Range allowed_value(BoundaryType type) {
   switch (value_for(type)) {
     case BoundaryValue::slope: return {.least = 0, .most = 10, .includes_least = false};
     case BoundaryValue::depth: return {0, highest_ground};
     case BoundaryValue::level: return {-highest_ground, highest_ground};
     case BoundaryValue::discharge: return {0, allowed_discharge.most};
+    case BoundaryValue::rating:
     case BoundaryValue::none: break;
   }
   return {};
@@ -164,6 +216,8 @@ void check_case(const Case& flood, const std::function<std::string(const std::st
   });
   check_each("boundaries", flood.boundaries, check_boundary);
   check_each("sources", flood.sources, check_source);
+  check_each("structures", flood.structures, check_structure);
+  check_each("domain.edits", flood.edits, check_edit);
   check_each("tracers", flood.tracers, check_tracer);
   check_each("particles", flood.particles, check_release);
   check_each("output.gauges", flood.output.gauges, check_gauge);

@@ -18,4 +18,7 @@ Range allowed_value(BoundaryType type);
 /// `place_of` says where a key, such as `boundaries.0.type`, was given.
 void check_case(const Case& flood, const std::function<std::string(const std::string& key)>& place_of);
 
+/// Puts the structure's name before any complaint that `work` makes.
+void naming(const Structure& structure, const std::function<void()>& work);
+
 }  // namespace freshet::detail

@@ -11,22 +11,6 @@ namespace {
 
 using detail::YamlValue;
 
-Initial read_initial(const YamlValue& entry, Case& flood) {
-  entry.allow_keys({"level", "depth", "velocity"});
-  if (entry["level"].given() && entry["depth"].given())
-    entry["depth"].fail("level is given too", "Keep one of the two.");
-  Initial initial;
-  initial.water_is_level = entry["level"].given();
-  if (const YamlValue water = entry[initial.water_is_level ? "level" : "depth"]; water.given()) {
-    initial.water = detail::read_field(water, flood);
-  }
-  if (entry["velocity"].given()) {
-    const auto components = entry["velocity"].pair("[u, v]");
-    initial.velocity = {detail::read_field(components[0], flood), detail::read_field(components[1], flood)};
-  }
-  return initial;
-}
-
 std::optional<Friction> read_friction(const YamlValue& entry, Case& flood) {
   if (!entry.given()) return std::nullopt;
   entry.allow_keys({"coefficient", "law"});
@@ -94,18 +78,20 @@ Case parse_lean_case(const std::string& text, const std::filesystem::path& file,
                      const std::vector<std::string>& overrides) {
   const YamlValue root = YamlValue::parse(text, file, overrides);
   Case flood;
-  std::vector<std::string> sections{"domain",    "initial", "friction", "rain",   "boundaries", "sources", "tracers",
-                                    "particles", "time",    "scheme",   "output", "parallel",   "tuning",  "timers"};
+  std::vector<std::string> sections{"domain",  "initial",  "friction",  "rain",   "boundaries",
+                                    "sources", "tracers",  "particles", "time",   "scheme",
+                                    "output",  "parallel", "tuning",    "timers", "structures"};
   for_each_source_term(flood, [&](const char* section, const auto& /*term*/) { sections.emplace_back(section); });
   root.allow_keys(sections);
   flood.name = file.string();
   detail::read_domain(root["domain"], flood);
   flood.time = read_time(root["time"], flood.grid);
-  flood.initial = read_initial(root["initial"], flood);
+  flood.initial = detail::read_initial(root["initial"], flood);
   flood.friction = read_friction(root["friction"], flood);
   detail::read_rain(root["rain"], flood);
   detail::read_boundaries(root["boundaries"], flood);
   detail::read_sources(root["sources"], flood);
+  detail::read_structures(root["structures"], flood);
   for_each_source_term(flood, [&](const char* section, auto& term) { read_source_term(root[section], term, flood); });
   detail::read_tracers(root["tracers"], flood);
   detail::read_particles(root["particles"], flood);

@@ -1,11 +1,15 @@
 #include "freshet/input/cell_lists.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 #include <span>
 
 #include "freshet/base/error.hpp"
+#include "freshet/base/text.hpp"
 
 namespace freshet {
 namespace {
@@ -88,8 +92,8 @@ std::vector<CellIndex> find_cells(const Source& source, const Grid& grid, const 
                                   const IsActive& is_active) {
   std::vector<CellIndex> cells;
   const Polygon polygon(source.polygon);
-  for_each_active(cells_near(source.at ? Points{*source.at} : source.polygon, source.radius, grid, window), is_active,
-                  [&](CellIndex cell) {
+  for_each_active(cells_near(source.at ? Points{*source.at} : Points(source.polygon), source.radius, grid, window),
+                  is_active, [&](CellIndex cell) {
                     if (covers(source, polygon, grid, cell)) cells.push_back(cell);
                   });
   return cells;
@@ -97,25 +101,67 @@ std::vector<CellIndex> find_cells(const Source& source, const Grid& grid, const 
 
 std::vector<LineFace> find_faces(const Line& line, const Grid& grid, const Box& window, const IsActive& is_active) {
   std::vector<LineFace> faces;
-  for (std::size_t n = 1; n < line.points.size(); ++n) {
-    const Points ends{line.points[n - 1], line.points[n]};
-    for_each_active(cells_near(ends, 0, grid, window), is_active, [&](CellIndex cell) {
+  line.points.for_each_segment([&](Point first, Point last) {
+    for_each_active(cells_near({first, last}, 0, grid, window), is_active, [&](CellIndex cell) {
       for (const Side side : {east, north}) {
         const CellIndex next = next_to(cell, side);
-        const int sign = crossing(grid.centre(cell), grid.centre(next), ends[0], ends[1]);
+        const int sign = crossing(grid.centre(cell), grid.centre(next), first, last);
         if (sign != 0 && is_active(next)) faces.push_back({cell, side, sign});
       }
     });
+  });
+  return faces;
+}
+
+/// A later weir takes a face from an earlier one, so that a breach can be laid over a levee.
+std::vector<WeirFace> find_weir_faces(const Case& flood, const Box& window, const IsActive& is_active) {
+  const Grid& grid = flood.grid;
+  const Box with_rim =
+      grid.box().overlap({window.first_row - 1, window.first_column - 1, window.rows + 1, window.columns + 1});
+  std::map<std::pair<Index, Side>, WeirFace> found;
+  for (int number = 0; number < std::ssize(flood.structures); ++number) {
+    flood.structures[number].line.for_each_segment([&](Point first, Point last) {
+      const Point along{last.x - first.x, last.y - first.y};
+      const Box near = cells_near({first, last}, 0, grid, with_rim);
+      for (Index n = 0; n < near.cells(); ++n) {
+        for (const Side side : {east, north}) {
+          const CellIndex cell = near.cell_at(n), next = next_to(cell, side);
+          const int sign = crossing(grid.centre(cell), grid.centre(next), first, last);
+          if (sign == 0 || !grid.box().contains(next) || !(window.contains(cell) || window.contains(next))) continue;
+          const double share =
+              std::abs(side == east ? along.y : along.x) / std::sqrt(along.x * along.x + along.y * along.y);
+          if (is_active(cell) && is_active(next))
+            found[{grid.box().offset_of(cell), side}] = {{cell, side, sign}, number, share};
+        }
+      }
+    });
   }
+  std::vector<WeirFace> faces;
+  for (const auto& [key, face] : found) faces.push_back(face);
   return faces;
 }
 
 }  // namespace
 
+void CellLists::for_each_side_at_weir(const Box& window, const std::function<void(CellIndex, Side, int)>& visit) const {
+  for (int n = 0; n < std::ssize(weirs); ++n) {
+    const CellIndex cell = weirs[n].cell, next = next_to(cell, weirs[n].side);
+    if (window.contains(cell)) visit(cell, weirs[n].side, n);
+    if (window.contains(next)) visit(next, opposite(weirs[n].side), n);
+  }
+}
+
 CellLists find_cell_lists(const Case& flood, const Box& window, const IsActive& is_active) {
-  CellLists lists{find_boundary_cells(flood, window, is_active), {}, {}};
+  CellLists lists{find_boundary_cells(flood, window, is_active), {}, {}, find_weir_faces(flood, window, is_active)};
   for (const Source& source : flood.sources) lists.sources.push_back(find_cells(source, flood.grid, window, is_active));
   for (const Line& line : flood.output.lines) lists.lines.push_back(find_faces(line, flood.grid, window, is_active));
+  for (const Structure& structure : flood.structures) {
+    for (const Point end : structure.ends) {
+      const Source disc{"", end, structure.radius, {}, {}};
+      lists.ends.push_back(structure.is_link() ? find_cells(disc, flood.grid, window, is_active)
+                                               : std::vector<CellIndex>());
+    }
+  }
   return lists;
 }
 
@@ -123,13 +169,9 @@ double cells_of_sources(const Case& flood, const Box& window) {
   double cells = 0;
   for (const Source& source : flood.sources) {
     const Points& corners = source.polygon;
-    double area = source.at ? std::numbers::pi * source.radius * source.radius : 0;
-    for (std::size_t n = 2; n < corners.size(); ++n)
-      area += ((corners[n - 1].x - corners[0].x) * (corners[n].y - corners[0].y) -
-               (corners[n].x - corners[0].x) * (corners[n - 1].y - corners[0].y)) /
-              2;
+    const double area = source.at ? std::numbers::pi * source.radius * source.radius : area_of(source.polygon);
     const Box near = cells_near(source.at ? Points{*source.at} : corners, source.radius, flood.grid, window);
-    cells += std::min(static_cast<double>(near.cells()), 1 + std::abs(area) / flood.grid.cell_area());
+    cells += std::min(static_cast<double>(near.cells()), 1 + area / flood.grid.cell_area());
   }
   return cells;
 }
@@ -143,6 +185,9 @@ std::vector<Index> count_cell_lists(const Case& flood, const CellLists& lists) {
   }
   for (const auto& cells : lists.sources) counts.push_back(std::ssize(cells));
   for (const auto& faces : lists.lines) counts.push_back(std::ssize(faces));
+  const std::size_t first_end = counts.size();
+  for (const auto& cells : lists.ends) counts.push_back(std::ssize(cells));
+  for (const WeirFace& face : lists.weirs) ++counts[first_end + 2 * static_cast<std::size_t>(face.structure)];
   return counts;
 }
 
@@ -163,6 +208,15 @@ void require_cells(const Case& flood, const std::vector<Index>& counts) {
     if (*count++ == 0)
       throw InputError(line.place, "this line passes between no two active cells",
                        "Move it onto the terrain, inside the edge." + domain);
+  }
+  for (const Structure& structure : flood.structures) {
+    const Index at_first = *count++, at_second = *count++;
+    if (at_first > 0 && (at_second > 0 || !structure.is_link())) continue;
+    throw InputError(fmt::format("structure {}: {}", in_quotes(structure.name), structure.place),
+                     structure.is_link()
+                         ? fmt::format("its end '{}' is on no active cell", at_first == 0 ? "from" : "to")
+                         : "it passes between no two active cells, or later weirs cover all of it",
+                     "Move it onto the terrain." + domain);
   }
 }
 

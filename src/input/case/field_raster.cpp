@@ -93,7 +93,7 @@ Grid grid_of_raster(const YamlValue& entry, const FieldSource& source, Case& flo
 void check_declared_values(Case& flood) {
   for_each_field(flood, [&](const FieldSource& source, const FieldUse& use) {
     const auto* file = std::get_if<std::filesystem::path>(&source.from);
-    if (file == nullptr) return;
+    if (file == nullptr || !source.classes.empty()) return;
     const DeclaredValues declared = open_raster(*file, flood.declared_in_metres, source.variable)->declared();
     factor_to_field(declared, source, use);
     // Those of roughness have powers that no library converts.
@@ -108,12 +108,18 @@ void check_declared_values(Case& flood) {
   });
 }
 
-void check_against_domain(const YamlValue& entry, const FieldSource& source, Case& flood) {
+void check_against_domain(const YamlValue& entry, FieldSource& source, Case& flood) {
   require_crs_of_bed(entry, source, flood);
   const auto& file = std::get<std::filesystem::path>(source.from);
   const Grid& domain = flood.grid;
   const Grid found = grid_of_raster(entry, source, flood);
   if (domain.matches(found)) return;
+  if (const FieldSource& bed = flood.bed; bed.resampling && !source.resampling) {
+    if (found.matches(open_unchecked(std::get<std::filesystem::path>(bed.from), bed.variable)->grid())) {
+      source.resampling = Resampling::nearest;
+      return;
+    }
+  }
   const std::string difference =
       fmt::format("{} has {}, but the domain has {}", file.string(), found.describe(), domain.describe());
   if (!overlap(found, domain)) entry.fail(difference + ", so they do not overlap", "Give it in the bed's coordinates.");

@@ -16,15 +16,19 @@ Json or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();
 }
 
+std::string whole_path(const std::filesystem::path& file) { return std::filesystem::weakly_canonical(file).string(); }
+
 Json json_of(const FieldSource& source) {
-  if (const auto* formula = std::get_if<Formula>(&source.from)) return {{"formula", formula->text}};
   if (const double* value = source.uniform_value()) return *value;
-  std::string file = std::filesystem::weakly_canonical(std::get<std::filesystem::path>(source.from)).string();
-  Json json{{"raster", file}};
+  const auto* formula = std::get_if<Formula>(&source.from);
+  Json json = formula != nullptr ? Json{{"formula", formula->text}}
+                                 : Json{{"raster", whole_path(std::get<std::filesystem::path>(source.from))}};
+  for (const auto& [number, value] : source.classes) json["classes"][std::to_string(number)] = value;
+  if (source.scale != 1) json["scale"] = source.scale;
   if (!source.variable.empty()) json["variable"] = source.variable;
   if (!source.units.empty()) json["units"] = source.units;
   if (source.resampling) json["resample"] = name_of(*source.resampling, resampling_names);
-  return json.size() == 1 ? Json(file) : json;
+  return json.size() == 1 && formula == nullptr ? json["raster"] : json;
 }
 
 /// A stand-in, which keeps the place of the key until `write_series`.
@@ -43,7 +47,7 @@ void write_series(const Case& flood, Json& json) {
   for (const auto& [key, table] : flood.tables) {
     if (table.series.rows.size() <= most_rows_written_out) continue;
     Json& name = long_tables[table.series.rows.data()];
-    name["table"] = std::filesystem::weakly_canonical(table.file).string();
+    name["table"] = whole_path(table.file);
     if (!table.column.empty()) name["column"] = table.column;
   }
   for_each_series(flood, [&](const Series& series, const KeyPath& key) {
@@ -66,15 +70,43 @@ Json json_of(Point point) { return {point.x, point.y}; }
 template <class Item>
 Json json_of(const std::vector<Item>& items);
 
+Json json_of(const Shapes& shapes) {
+  if (!shapes.file) return json_of<Point>(shapes);
+  Json json{{"file", whole_path(shapes.file->path)}};
+  if (!shapes.file->layer.empty()) json["layer"] = shapes.file->layer;
+  if (!shapes.file->where.empty()) json["where"] = shapes.file->where;
+  return json;
+}
+
+Json json_of(const Edit& edit) {
+  Json json{{"shapes", json_of(edit.area.empty() ? edit.line : edit.area)}};
+  if (!edit.name.empty()) json["name"] = edit.name;
+  json[edit.level ? "level" : "raise"] = edit.level.value_or(edit.raise);
+  if (!edit.line.empty()) json["width"] = edit.width;
+  return json;
+}
+
+Json json_of(const Structure& structure) {
+  Json json{{"name", structure.name}, {"type", name_of(structure.type, structure_type_names)}};
+  Structure::keys(structure, [&]<class Value>(const char* key, const Value& value, Range /*allowed*/) {
+    if constexpr (std::is_same_v<Value, bool>) {
+      json[key] = value;
+    } else if constexpr (requires { value.has_value(); }) {
+      if (value) json[key] = json_of(*value);
+    } else {
+      json[key] = json_of(value);
+    }
+  });
+  return json;
+}
+
 Json json_of(const Rain& rain) {
   Json json;
   if (rain.rate) json["rate"] = json_of(*rain.rate);
   if (rain.zones) json["zones"] = json_of(*rain.zones);
   for (const auto& [zone, series] : rain.zone_rates) json["rates"][std::to_string(zone)] = json_of(series);
   if (rain.grid)
-    json = {{"grid", std::filesystem::weakly_canonical(rain.grid->file).string()},
-            {"variable", rain.grid->variable},
-            {"start", rain.grid->start}};
+    json = {{"grid", whole_path(rain.grid->file)}, {"variable", rain.grid->variable}, {"start", rain.grid->start}};
   if (rain.grid && rain.grid->resampling) json["resample"] = name_of(*rain.grid->resampling, resampling_names);
   if (rain.grid && rain.grid->stamp) json["stamp"] = name_of(*rain.grid->stamp, stamp_names);
   if (rain.grid && rain.grid->is_cumulative) json["cumulative"] = true;
@@ -90,6 +122,7 @@ Json json_of(const Boundary& boundary) {
   if (!boundary.polygon.empty()) json["polygon"] = json_of(boundary.polygon);
   json["type"] = name_of(boundary.type, boundary_type_names);
   if (boundary.value) json["value"] = json_of(*boundary.value);
+  if (boundary.rating) json["value"] = rows_of(*boundary.rating);
   if (boundary.depth) json["depth"] = json_of(*boundary.depth);
   return json;
 }
@@ -167,8 +200,15 @@ std::string resolved_case_json(const Case& flood) {
                     {"cell_size", grid.cell_size},
                     {"origin", {grid.origin.x, grid.origin.y}},
                     {"units", "metres"}};
-  json["initial"][flood.initial.water_is_level ? "level" : "depth"] = json_of(flood.initial.water);
-  json["initial"]["velocity"] = json_of(flood.initial.velocity);
+  if (!flood.stated_crs.empty()) json["domain"]["crs"] = flood.stated_crs;
+  if (!flood.mask.empty()) json["domain"]["mask"] = json_of(flood.mask);
+  if (!flood.edits.empty()) json["domain"]["edits"] = json_of(flood.edits);
+  if (const auto& earlier = flood.initial.from) {
+    json["initial"] = {{"from", whole_path(earlier->file)}, {"time", earlier->time}};
+  } else {
+    json["initial"][flood.initial.water_is_level ? "level" : "depth"] = json_of(flood.initial.water);
+    json["initial"]["velocity"] = json_of(flood.initial.velocity);
+  }
   if (flood.friction) {
     json["friction"] = {{"law", name_of(flood.friction->law, friction_law_names)},
                         {"coefficient", json_of(flood.friction->coefficient)}};
@@ -176,6 +216,7 @@ std::string resolved_case_json(const Case& flood) {
   json["rain"] = json_of(flood.rain);
   json["boundaries"] = json_of(flood.boundaries);
   json["sources"] = json_of(flood.sources);
+  if (!flood.structures.empty()) json["structures"] = json_of(flood.structures);
   for_each_source_term(flood, [&](const char* section, const auto& term) {
     if (!term) return;
     term->keys(*term, [&]<class Value>(const char* key, const Value& value, [[maybe_unused]] const auto& allowed) {

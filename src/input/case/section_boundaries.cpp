@@ -40,7 +40,10 @@ void read_boundaries(const YamlValue& entry, Case& flood) {
     boundary.name = read_name(item["name"], names);
     read_extent(item, boundary, flood);
     boundary.type = item["type"].choice<BoundaryType>(boundary_type_names);
-    if (item["value"].given()) boundary.value = read_series(item["value"], allowed_value(boundary.type), flood);
+    if (boundary.type == BoundaryType::rating)
+      boundary.rating = read_rating(item["value"]);
+    else if (item["value"].given())
+      boundary.value = read_series(item["value"], allowed_value(boundary.type), flood);
     if (item["depth"].given()) boundary.depth = read_series(item["depth"], allowed_jet_depth, flood);
     flood.boundaries.push_back(boundary);
   }

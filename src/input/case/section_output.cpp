@@ -38,19 +38,21 @@ std::vector<std::string> read_variables(const YamlValue& entry, const Case& floo
 
 }  // namespace
 
-OutputControl read_output(const YamlValue& entry, const Case& flood) {
+OutputControl read_output(const YamlValue& entry, Case& flood) {
   entry.allow_keys({"fields_every", "series_every", "checkpoint_every", "gauges", "lines", "arrival_depth",
                     "background", "trace", "variables", "compression", "particles_every"});
   OutputControl output;
-  output.gauges = read_gauges(entry["gauges"], flood.grid);
-  output.lines = read_lines(entry["lines"]);
+  output.gauges = read_gauges(entry["gauges"], flood);
+  output.lines = read_lines(entry["lines"], flood);
   if (const YamlValue every = entry["fields_every"]; every.given()) {
     output.fields = every.number(not_negative) > 0;
     if (output.fields) output.fields_every = read_interval(every, flood.time);
   }
+  const bool has_hydrographs =
+      output.gauges.size() + output.lines.size() + flood.structures.size() > 0 || flood.has_named_boundary();
   if (entry["series_every"].given()) {
     output.series_every = read_interval(entry["series_every"], flood.time);
-  } else if (const double end = flood.time.end.value_or(0); end > 0 && output.gauges.size() + output.lines.size() > 0) {
+  } else if (const double end = flood.time.end.value_or(0); end > 0 && has_hydrographs) {
     output.series_every = end / 100;
   }
   if (const YamlValue every = entry["checkpoint_every"]; every.given() && every.number(not_negative) > 0) {

@@ -1,4 +1,4 @@
-// Gauges, lines and polygons, from lists or CSV files.
+// Gauges, lines, polygons and edits, from lists or files.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -67,15 +67,17 @@ void require_own_names(const std::vector<Item>& items, const char* kind) {
   }
 }
 
-/// Empty unless the points come in groups of three or more, each with a label of its own.
-std::string sign_of_labels(const std::vector<Gauge>& points) {
-  std::vector<std::size_t> groups;
-  for (std::size_t n = 0; n < points.size(); ++n) {
-    if (n == 0 || points[n].name != points[n - 1].name) groups.push_back(0);
-    ++groups.back();
+/// The runs of rows that share a label, if each has at least `fewest`. Otherwise all the rows are one part.
+std::vector<Feature> parts_by_label(const std::vector<Gauge>& rows, FeatureKind kind, std::size_t fewest) {
+  std::vector<Feature> parts;
+  Points all;
+  for (const Gauge& row : rows) {
+    if (parts.empty() || row.name != parts.back().name) parts.push_back({kind, row.name, {}});
+    parts.back().points.push_back(row.at);
+    all.push_back(row.at);
   }
-  return groups.size() > 1 && std::ranges::min(groups) >= 3 ? fmt::format("its points have {} labels", groups.size())
-                                                            : "";
+  const bool are_parts = std::ranges::all_of(parts, [&](const Feature& part) { return part.points.size() >= fewest; });
+  return are_parts ? parts : std::vector<Feature>{{kind, "", all}};
 }
 
 std::string sign_of_several_outlines(const Points& polygon) {
@@ -98,55 +100,132 @@ std::vector<Gauge> gauges_from_list(const YamlValue& entry) {
   return gauges;
 }
 
-/// The rows of the table that the entry names, or none.
-std::vector<Gauge> rows_named_by(const YamlValue& entry, std::size_t most) {
-  return entry.is_text() ? points_from_table(entry.file(), false, most) : std::vector<Gauge>();
+constexpr std::array<std::size_t, 3> fewest_points{1, 2, 3};  // by FeatureKind
+constexpr std::array<const char*, 3> kind_names{"points", "lines", "polygons"};
+
+/// A list or a table is taken to be of that kind. A GIS file knows its own.
+std::vector<Feature> read_parts(const YamlValue& entry, const std::optional<ShapeFile>& file, FeatureKind kind,
+                                Case& flood, std::size_t most = limits::outline_points) {
+  if (file && is_gis_file(file->path)) return features_in(*file, entry, flood);
+  if (file && !(file->layer + file->where).empty())
+    entry.fail("a table has no layers and takes no condition", "Remove those keys, or give a GIS file.");
+  std::vector<Gauge> rows = file ? points_from_table(file->path, false, most) : std::vector<Gauge>();
+  if (entry.is_list()) {
+    for (const YamlValue& item : entry.items(most)) rows.push_back({"", item.point(), {}, ""});
+  }
+  entry.require_at_most(rows.size(), most);
+  const std::size_t fewest = fewest_points.at(static_cast<int>(kind));
+  if (rows.size() < fewest)
+    entry.expected(fmt::format("at least {} points, as a list of [x, y] or a CSV file with x_m and y_m", fewest));
+  return parts_by_label(rows, kind, kind == FeatureKind::point ? rows.size() : fewest);
 }
 
-Points checked_points(const YamlValue& entry, const std::vector<Gauge>& rows, std::size_t fewest, std::size_t most) {
-  Points points(rows.size());
-  std::ranges::transform(rows, points.begin(), &Gauge::at);
-  if (entry.is_list()) {
-    for (const YamlValue& item : entry.items(most)) points.push_back(item.point());
+/// The outline of a polygon may serve as a line.
+std::vector<Feature> parts_of_kind(std::vector<Feature> parts, FeatureKind kind, const YamlValue& entry) {
+  for (Feature& part : parts) {
+    if (kind == FeatureKind::line && part.kind == FeatureKind::area) part.kind = kind;
+    if (part.kind == kind) continue;
+    const char* const wanted = kind_names.at(static_cast<int>(kind));
+    entry.fail(fmt::format("this needs {}, but the file has {}", wanted, kind_names.at(static_cast<int>(part.kind))),
+               fmt::format("Give a layer of {}, or choose with {{file: FILE, where: CONDITION}}.", wanted));
   }
-  entry.require_at_most(points.size(), most);
-  if (points.size() < fewest)
-    entry.expected(fmt::format("at least {} points, as a list of [x, y] or a CSV file with x_m and y_m", fewest));
+  return parts;
+}
+
+Points all_points_of(const std::vector<Feature>& parts) {
+  Points points;
+  for (const Feature& part : parts) points.insert(points.end(), part.points.begin(), part.points.end());
   return points;
+}
+
+Shapes shapes_of(const std::vector<Feature>& parts, FeatureKind kind, const std::optional<ShapeFile>& file) {
+  if (file) return shapes_among(parts, kind, *file);
+  return parts.front().kind == kind ? parts.front().points : Points();
+}
+
+Shapes read_shapes(const YamlValue& entry, FeatureKind kind, Case& flood) {
+  const std::optional<ShapeFile> file = shape_file_of(entry);
+  return shapes_of(parts_of_kind(read_parts(entry, file, kind, flood), kind, entry), kind, file);
+}
+
+/// As in release 0.1, a table that is named by itself is one shape, whatever its labels.
+bool is_one_shape(const YamlValue& entry) { return entry.is_text() ? !is_gis_file(entry.file()) : !entry.is_map(); }
+
+std::vector<Gauge> gauges_from_file(const ShapeFile& file, const YamlValue& entry, Case& flood) {
+  if (!is_gis_file(file.path)) return points_from_table(file.path, true, limits::gauges);
+  std::vector<Gauge> gauges;
+  for (const Feature& part : parts_of_kind(features_in(file, entry, flood), FeatureKind::point, entry))
+    gauges.push_back({part.name, part.points.front(), {}, fmt::format("{}: {}", entry.place(), file.path.string())});
+  return gauges;
 }
 
 }  // namespace
 
-Points read_points(const YamlValue& entry, std::size_t fewest, std::size_t most) {
-  return checked_points(entry, rows_named_by(entry, most), fewest, most);
+Points read_points(const YamlValue& entry, std::size_t most, Case& flood) {
+  constexpr FeatureKind kind = FeatureKind::point;
+  return all_points_of(parts_of_kind(read_parts(entry, shape_file_of(entry), kind, flood, most), kind, entry));
 }
 
-Points read_polygon(const YamlValue& entry, Case& flood) {
-  const std::vector<Gauge> rows = rows_named_by(entry, limits::outline_points);
-  Points polygon = checked_points(entry, rows, 3, limits::outline_points);
-  std::string sign = sign_of_labels(rows);
-  if (sign.empty()) sign = sign_of_several_outlines(polygon);
+Shapes read_area(const YamlValue& entry, Case& flood) { return read_shapes(entry, FeatureKind::area, flood); }
+Shapes read_line(const YamlValue& entry, Case& flood) { return read_shapes(entry, FeatureKind::line, flood); }
+
+Shapes read_polygon(const YamlValue& entry, Case& flood) {
+  if (!is_one_shape(entry)) return read_area(entry, flood);
+  const std::vector<Feature> parts = read_parts(entry, shape_file_of(entry), FeatureKind::area, flood);
+  Points polygon = all_points_of(parts);
+  const std::string sign =
+      parts.size() > 1 ? fmt::format("its points have {} labels", parts.size()) : sign_of_several_outlines(polygon);
   if (!sign.empty()) {
-    flood.warnings.push_back(fmt::format(
-        "{}: this is taken for one polygon, but {}. If these are several outlines, give each an entry of its own.",
-        entry.place(), sign));
+    flood.warnings.push_back(
+        fmt::format("{}: this is taken for one polygon, but {}. If these are several outlines, {}.", entry.place(),
+                    sign, parts.size() > 1 ? "write {file: FILE}" : "give each an entry of its own"));
   }
   return polygon;
 }
 
-std::vector<Line> read_lines(const YamlValue& entry) {
+std::vector<Edit> read_edits(const YamlValue& entry, Case& flood) {
+  constexpr Range height{-highest_ground, highest_ground};
+  std::vector<Edit> edits;
+  for (const YamlValue& item : entry.items()) {
+    item.allow_keys({"name", "shapes", "raise", "level", "width"});
+    if (item["raise"].given() == item["level"].given())
+      item.fail("an edit needs either raise or level", "Give one. A raise below 0 digs.");
+    Edit& edit = edits.emplace_back();
+    if (item["name"].given()) edit.name = item["name"].text();
+    if (item["raise"].given()) edit.raise = item["raise"].number(height);
+    if (item["level"].given()) edit.level = item["level"].number(height);
+    if (item["width"].given()) edit.width = item["width"].number({0, highest_ground});
+
+    const YamlValue shapes = item["shapes"];
+    const bool is_line =
+        item["width"].given() || (shapes.is_list() && shapes.items(limits::outline_points).size() == 2);
+    const std::optional<ShapeFile> file = shape_file_of(shapes);
+    const std::vector<Feature> parts = read_parts(shapes, file, is_line ? FeatureKind::line : FeatureKind::area, flood);
+    if (std::ranges::count(parts, FeatureKind::point, &Feature::kind) > 0)
+      shapes.fail("an edit needs polygons or lines, but the file has points", "Give another layer.");
+    edit.area = shapes_of(parts, FeatureKind::area, file);
+    edit.line = shapes_of(parts, FeatureKind::line, file);
+    if (cells_near(all_points_of(parts), edit.width / 2, flood.grid, flood.grid.box()).cells() == 0)
+      shapes.fail("this lies off the domain, which has " + flood.grid.describe(), "Give it in the bed's coordinates.");
+  }
+  return edits;
+}
+
+std::vector<Line> read_lines(const YamlValue& entry, Case& flood) {
   std::vector<Line> lines;
   for (const YamlValue& item : entry.items()) {
     item.allow_keys({"name", "points"});
-    lines.push_back({item["name"].text(), read_points(item["points"], 2), item.place()});
+    const Shapes line = read_line(item["points"], flood);
+    lines.push_back({item["name"].text(), is_one_shape(item["points"]) ? Shapes(Points(line)) : line, item.place()});
   }
   require_own_names(lines, "line");
   return lines;
 }
 
-std::vector<Gauge> read_gauges(const YamlValue& entry, const Grid& grid) {
-  std::vector<Gauge> gauges =
-      entry.is_text() ? points_from_table(entry.file(), true, limits::gauges) : gauges_from_list(entry);
+std::vector<Gauge> read_gauges(const YamlValue& entry, Case& flood) {
+  const Grid& grid = flood.grid;
+  const std::optional<ShapeFile> file = entry.is_map() && !entry["file"].given() ? std::nullopt : shape_file_of(entry);
+  std::vector<Gauge> gauges = file ? gauges_from_file(*file, entry, flood) : gauges_from_list(entry);
   entry.require_at_most(gauges.size(), limits::gauges);
   require_own_names(gauges, "gauge");
   for (Gauge& gauge : gauges) {

@@ -75,7 +75,7 @@ void read_particles(const YamlValue& entry, Case& flood) {
       release.spacing = item["spacing"].number(positive);
       release.unlisted = count_lattice(release, item["spacing"]);
     } else {
-      release.points = read_points(item["points"], 1, limits::particles);
+      release.points = read_points(item["points"], limits::particles, flood);
     }
     if (item["time"].given()) release.time = read_time_of_run(item["time"], flood.time);
     count += release.count();

@@ -68,6 +68,14 @@ std::vector<std::string> Survey::warnings() const {
   for (const Boundary& boundary : flood_.boundaries) {
     if (boundary.value && value_for(boundary.type) == BoundaryValue::level)
       check_level(boundary.place, range_of(*boundary.value));
+    if (boundary.rating)
+      check_level(boundary.place, {boundary.rating->rows.front().time, boundary.rating->rows.front().time});
+  }
+  for (const Structure& structure : flood_.structures) {
+    const std::string place = fmt::format("structure '{}': {}", structure.name, structure.place);
+    if (!structure.is_link()) check_level(place, range_of(structure.crest));
+    if (const auto& invert = structure.invert) check_level(place, {(*invert)[0], (*invert)[0]});
+    if (const auto& level = structure.start_level) check_level(place, {*level, *level});
   }
   return warnings;
 }

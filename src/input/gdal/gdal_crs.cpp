@@ -11,7 +11,6 @@
 #include "raster/crs.hpp"
 
 namespace freshet::detail {
-namespace {
 
 std::string text_of(const OGRSpatialReference& crs) {
   char* allocated = nullptr;
@@ -22,6 +21,8 @@ std::string text_of(const OGRSpatialReference& crs) {
   CPLFree(allocated);
   return text;
 }
+
+namespace {
 
 OGRSpatialReference crs_of(const std::string& wkt) {
   OGRSpatialReference crs;

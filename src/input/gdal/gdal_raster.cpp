@@ -44,7 +44,7 @@ class GdalRaster final : public detail::RasterFile {
   explicit GdalRaster(const std::filesystem::path& file) : file_(file.string()) {
     const QuietGdal quiet;
     name_for_gdal = detail::shell_word(file);
-    if (GDALGetDriverCount() == 0) GDALAllRegister();
+    detail::register_drivers();
     dataset_.reset(GDALOpenEx(file_.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, nullptr, nullptr, nullptr));
     if (!dataset_) {
       throw InputError(file_, fmt::format("it cannot be opened as a raster ({})", CPLGetLastErrorMsg()),

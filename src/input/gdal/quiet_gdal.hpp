@@ -2,6 +2,11 @@
 #pragma once
 
 #include <cpl_error.h>
+#include <gdal.h>
+
+#include <string>
+
+class OGRSpatialReference;
 
 namespace freshet::detail {
 
@@ -15,5 +20,12 @@ struct QuietGdal {
   QuietGdal(const QuietGdal&) = delete;
   QuietGdal& operator=(const QuietGdal&) = delete;
 };
+
+inline void register_drivers() {
+  if (GDALGetDriverCount() == 0) GDALAllRegister();
+}
+
+/// As well-known text.
+std::string text_of(const OGRSpatialReference& crs);
 
 }  // namespace freshet::detail

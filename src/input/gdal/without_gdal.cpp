@@ -1,9 +1,13 @@
 // Stands in for the rest of this folder in a build without GDAL.
 #include <fmt/format.h>
 
+#include <set>
+
 #include "freshet/base/error.hpp"
+#include "freshet/base/text.hpp"
 #include "raster/crs.hpp"
 #include "raster/raster_formats.hpp"
+#include "shapes/features.hpp"
 
 namespace freshet {
 
@@ -25,6 +29,16 @@ std::string geographic_crs() { return ""; }
 std::string crs_in_brief(const std::string& wkt) { return wkt; }
 std::string crs_from_code(const std::string& /*code*/) { return ""; }
 std::optional<double> ground_per_map_unit(Point /*point*/, const std::string& /*wkt*/) { return std::nullopt; }
+
+bool is_gis_file(const std::filesystem::path& file) {
+  static const std::set<std::string> endings{".gpkg", ".shp", ".geojson", ".json", ".kml", ".gml", ".fgb", ".dxf"};
+  return endings.contains(lower_case(file.extension().string()));
+}
+
+Features read_features(const ShapeFile& /*source*/, const std::string& place, bool /*may_be_reprojected*/) {
+  throw InputError(place, "it is a GIS file, and this build has no GDAL",
+                   "Build with -DFRESHET_WITH_GDAL=ON, or give the points as CSV.");
+}
 
 }  // namespace detail
 }  // namespace freshet

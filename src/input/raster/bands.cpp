@@ -7,10 +7,12 @@
 #include <deque>
 #include <limits>
 
+#include "earlier_water.hpp"
 #include "formula.hpp"
 #include "freshet/base/error.hpp"
 #include "freshet/input/raster.hpp"
 #include "raster_formats.hpp"
+#include "shapes/reshaping.hpp"
 
 namespace freshet {
 namespace {
@@ -39,6 +41,35 @@ Allowed allowed_friction(FrictionLaw law) {
   return {{0, 1000}, "Manning's n lies between 0 and 1000, and is usually 0.01 to 0.2."};
 }
 
+/// No-data stays so.
+double value_of_class(double number, const FieldSource& source, const std::function<std::string()>& where) {
+  if (std::isnan(number)) return number;
+  const bool is_whole = number == std::round(number) && allowed_zone.range.contains(number);
+  const auto found = is_whole ? source.classes.find(static_cast<Index>(number)) : source.classes.end();
+  if (found != source.classes.end()) return found->second;
+  throw InputError(source.place, fmt::format("class {} has no value, and is in {}", number, where()),
+                   "Add it to classes.");
+}
+
+/// Classes cannot be averaged, but their values can.
+class ValuesOfClasses final : public Raster {
+ public:
+  ValuesOfClasses(std::shared_ptr<Raster> classes, const FieldSource& source)
+      : classes_(std::move(classes)), source_(source) {}
+
+  [[nodiscard]] const Grid& grid() const override { return classes_->grid(); }
+  [[nodiscard]] Box block() const override { return classes_->block(); }
+  void read(const Box& window, std::span<double> values) override {
+    classes_->read(window, values);
+    for (Index n = 0; n < window.cells(); ++n)
+      values[n] = value_of_class(values[n], source_, [&] { return grid().describe(window.cell_at(n)); });
+  }
+
+ private:
+  std::shared_ptr<Raster> classes_;
+  const FieldSource& source_;
+};
+
 /// One field, whichever way it is given.
 class FieldReader {
  public:
@@ -50,6 +81,10 @@ class FieldReader {
       const auto found = open.find({*file, source.variable});
       raster_ = found != open.end() ? found->second : open_raster(*file, flood.declared_in_metres, source.variable);
       const DeclaredValues declared = raster_->declared();
+      if (has_classes_ && source.resampling.value_or(Resampling::nearest) != Resampling::nearest) {
+        raster_ = std::make_shared<ValuesOfClasses>(std::move(raster_), source);
+        has_classes_ = false;
+      }
       if (source.resampling) raster_ = detail::resampled(std::move(raster_), grid_, *source.resampling);
       for_each_field(flood, [&](const FieldSource& field, const FieldUse& use) {
         if (&field == &source) factor_ = detail::factor_to_field(declared, source, use);
@@ -61,7 +96,7 @@ class FieldReader {
   }
 
   /// `bed` is empty when the bed itself is read. Values on inactive cells are not checked.
-  std::vector<double> read(const Box& box, std::span<const double> bed) {
+  std::vector<double> read(const Box& box, std::span<const double> bed, const detail::Reshaping* reshaping = nullptr) {
     std::vector<double> values(box.cells());
     if (formula_) {
       formula_->read(box, bed, values);
@@ -71,6 +106,14 @@ class FieldReader {
     } else {
       std::fill(values.begin(), values.end(), std::get<double>(source.from));
     }
+    for (Index n = 0; has_classes_ && n < box.cells(); ++n) {
+      if (bed.empty() || !std::isnan(bed[n]))
+        values[n] = value_of_class(values[n], source, [&] { return grid_.describe(box.cell_at(n)); });
+    }
+    if (source.uniform_value() == nullptr && source.scale != 1) {
+      for (double& value : values) value *= source.scale;
+    }
+    if (reshaping != nullptr) reshaping->apply(box, values);
     for (Index n = 0; n < box.cells(); ++n) {
       if (!bed.empty() && std::isnan(bed[n])) {
         values[n] = 0;
@@ -107,6 +150,7 @@ class FieldReader {
   std::optional<detail::FormulaField> formula_;
   std::shared_ptr<Raster> raster_;
   double factor_ = 1;
+  bool has_classes_ = !source.classes.empty();  // that are still to be given their values
 };
 
 std::vector<double> no_data_as_zero(std::vector<double> values) {
@@ -149,13 +193,17 @@ void read_bands(const Case& flood, const Box& window, const std::function<void(c
   std::deque<FieldReader> tracers;
   for (const Tracer& tracer : flood.tracers) tracers.emplace_back(flood, open, tracer.initial, allowed_concentration);
 
+  const detail::Reshaping reshaping(flood);
+  std::optional<detail::EarlierWater> earlier;
+  if (flood.initial.from) earlier.emplace(*flood.initial.from, flood.grid);
+
   // From north to south, as rasters are stored.
   const Index rows_per_band = divide_rounding_up(cells_per_band, window.columns);
   for (Index end_row = window.end_row(); end_row > window.first_row; end_row -= rows_per_band) {
     const Index rows = std::min(rows_per_band, end_row - window.first_row);
     Band band;
     band.box = {end_row - rows, window.first_column, rows, window.columns};
-    band.bed = bed.read(band.box, {});
+    band.bed = bed.read(band.box, {}, &reshaping);
     if (flood.scheme.precision == Precision::single_precision) {
       for (double& height : band.bed) height = static_cast<float>(height);
     }
@@ -174,6 +222,7 @@ void read_bands(const Case& flood, const Box& window, const std::function<void(c
       const double depth = flood.initial.water_is_level ? band.depth[n] - band.bed[n] : band.depth[n];
       band.depth[n] = depth > 0 ? depth : 0;  // no-data, too, means dry
     }
+    if (earlier) earlier->fill(band);
     band.ranges = {bed.seen, water.seen, velocity_x.seen, velocity_y.seen};
     if (flood.friction) band.ranges.push_back(friction.seen);
     if (flood.rain.zones) band.ranges.push_back(rain_zone.seen);
@@ -186,7 +235,9 @@ void read_bands(const Case& flood, const Box& window, const std::function<void(c
 
 void require_active_cells(const Case& flood, Index active_cells) {
   if (active_cells == 0)
-    throw InputError(flood.bed.place, "every cell is no-data", "Check the bed and its no-data value.");
+    throw InputError(
+        flood.bed.place, flood.mask.empty() ? "every cell is no-data" : "every cell is no-data or outside the mask",
+        flood.mask.empty() ? "Check the bed and its no-data value." : "Check that the mask lies on the bed.");
 }
 
 }  // namespace freshet

@@ -39,7 +39,8 @@ std::unique_ptr<cf::Variable> choose_variable(const std::string& place, const cf
 }
 
 /// Its two last dimensions are the map's.
-std::size_t checked_rank(const std::string& place, const hdf5::Shape& shape) {
+std::size_t checked_rank(const std::string& place, hdf5::Shape shape, std::optional<Index> frame) {
+  if (frame && shape.size() == 3 && static_cast<hsize_t>(*frame) < shape[0]) shape[0] = 1;
   const auto is_side = [](hsize_t length) { return length >= 1 && length <= Grid::most_cells_per_side; };
   if (shape.size() < 2 || !std::all_of(shape.end() - 2, shape.end(), is_side) ||
       std::any_of(shape.begin(), shape.end() - 2, [](hsize_t length) { return length != 1; })) {
@@ -51,11 +52,12 @@ std::size_t checked_rank(const std::string& place, const hdf5::Shape& shape) {
 
 class CfRaster final : public RasterFile {
  public:
-  CfRaster(const std::filesystem::path& path, const std::string& wish)
+  CfRaster(const std::filesystem::path& path, const std::string& wish, std::optional<Index> frame)
       : file_(cf::open(path)),
+        frame_(frame.value_or(0)),
         variable_(choose_variable(path.string(), *file_, wish)),
         place_(fmt::format("{}: {}", path.string(), variable_->name)),
-        dimensions_(checked_rank(place_, variable_->shape)),
+        dimensions_(checked_rank(place_, variable_->shape, frame)),
         mapping_(cf::mapping_of(*file_, *variable_)),
         y_(cf::dimension_of(*file_, *variable_, dimensions_ - 2, "y"), "y", mapping_.crs_wkt, place_),
         x_(cf::dimension_of(*file_, *variable_, dimensions_ - 1, "x"), "x", mapping_.crs_wkt, place_),
@@ -71,7 +73,7 @@ class CfRaster final : public RasterFile {
   void read(const Box& window, std::span<double> values) override {
     const Box stored = as_stored(window);
     hdf5::Slab slab = hdf5::slab_of(is_transposed_ ? transposed(stored) : stored);
-    slab.start.insert(slab.start.begin(), dimensions_ - 2, 0);
+    slab.start.insert(slab.start.begin(), dimensions_ - 2, frame_);
     slab.count.insert(slab.count.begin(), dimensions_ - 2, 1);
     std::vector<double> as_read;
     try {
@@ -143,6 +145,7 @@ class CfRaster final : public RasterFile {
   }
 
   std::unique_ptr<cf::File> file_;
+  hsize_t frame_;
   std::unique_ptr<cf::Variable> variable_;
   std::string place_;
   std::size_t dimensions_;
@@ -155,9 +158,10 @@ class CfRaster final : public RasterFile {
 
 }  // namespace
 
-std::unique_ptr<RasterFile> open_cf_variable(const std::filesystem::path& file, const std::string& variable) {
+std::unique_ptr<RasterFile> open_cf_variable(const std::filesystem::path& file, const std::string& variable,
+                                             std::optional<Index> frame) {
   try {
-    return std::make_unique<CfRaster>(file, variable);
+    return std::make_unique<CfRaster>(file, variable, frame);
   } catch (const hdf5::Failure& failure) {
     throw InputError(file.string(), fmt::format("no variable can be read from it ({})", failure.what()),
                      "Give a whole netCDF or HDF5 file.");

@@ -11,10 +11,12 @@
 namespace freshet::detail {
 
 double factor_to_field(const DeclaredValues& declared, const FieldSource& source, const FieldUse& use) {
+  if (!source.classes.empty()) return 1;
   const std::string place = fmt::format("{}: {}", source.place, std::get<std::filesystem::path>(source.from).string());
   const std::string say_units = fmt::format("Say what they are in, as in {{raster: FILE, units: {}}}.", use.units);
   if (declared.holds_classes && !use.is_classes && source.units.empty())
-    throw InputError(place, "it says that its values stand for classes", "Give a raster with each class's value.");
+    throw InputError(place, "it says that its values stand for classes",
+                     "Give each a value: {raster: FILE, classes: {40: 0.035, 50: 0.1}}.");
   if (use.units.empty()) return 1;
 
   const std::string& units = source.units.empty() ? declared.units : source.units;

@@ -128,7 +128,8 @@ std::unique_ptr<RasterFile> detail::open_checked(const std::filesystem::path& fi
 }
 
 std::unique_ptr<Raster> open_raster(const std::filesystem::path& file, bool declared_in_metres,
-                                    const std::string& variable) {
+                                    const std::string& variable, std::optional<Index> frame) {
+  if (frame) return detail::open_cf_variable(file, variable, frame);
   return detail::open_checked(file, declared_in_metres, variable);
 }
 

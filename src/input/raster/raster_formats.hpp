@@ -45,7 +45,8 @@ std::unique_ptr<RasterFile> open_checked(const std::filesystem::path& file, bool
 bool looks_like_ascii_grid(const std::filesystem::path& file);
 std::unique_ptr<RasterFile> open_ascii_grid(const std::filesystem::path& file);
 /// `variable` may be empty if the file has only one that could be a field.
-std::unique_ptr<RasterFile> open_cf_variable(const std::filesystem::path& file, const std::string& variable);
+std::unique_ptr<RasterFile> open_cf_variable(const std::filesystem::path& file, const std::string& variable,
+                                             std::optional<Index> frame = std::nullopt);
 bool has_cf_coordinates(const std::filesystem::path& path);
 std::unique_ptr<RasterFile> open_with_gdal(const std::filesystem::path& file);
 

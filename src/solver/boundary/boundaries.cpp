@@ -10,7 +10,8 @@ namespace freshet::detail {
 /// into the lowest part of a dry section.
 template <class Real>
 struct WeighInlets {
-  View1D<const Real> bed, h;
+  View1D<const Real> bed;
+  State<Real> state;
   View1D<const Clock<Real>> clock;
   View1D<const int> inlet_faces;
   View1D<const BoundaryForcing> forcings;
@@ -22,12 +23,21 @@ struct WeighInlets {
     team.for_each_item(tile, [&](int n) {
       BoundaryFace& face = faces(inlet_faces(n));
       const BoundaryForcing& forcing = forcings(face.boundary);
-      const double level = forcing.lowest_bed + forcing.critical_depth.at(forcing.value.at(clock(0).time));
-      const double depth = larger(larger<double>(h(face.cell), level - bed(face.cell)), trace_depth<double>);
-      // Whole numbers add up exactly, in any order.
-      constexpr double units = 1 << 22;
-      face.weight = std::floor(units * depth * depth * inverse_cbrt(depth));
-      Kokkos::atomic_add(&sums(forcing.inlet), face.weight);
+      const bool is_rating = forcing.meaning == BoundaryValue::rating;
+      const Conserved<Real> cell = state.at(face.cell);
+      const double above_lowest = bed(face.cell) - forcing.lowest_bed;
+      const double least =
+          is_rating ? 0
+                    : forcing.lowest_bed + forcing.critical_depth.at(forcing.value.at(clock(0).time)) - bed(face.cell);
+      const double depth = larger(larger<double>(cell.h, least), trace_depth<double>);
+      const auto add = [&](int sum, double term) { Kokkos::atomic_add(&sums(forcing.inlet + sum), std::floor(term)); };
+      face.weight = std::floor(units_of_sums * depth * depth * inverse_cbrt(depth));
+      add(Rating::weight, face.weight);
+      if (!is_rating) return;
+      const double forwards = face.side == west || face.side == east ? cell.hu : cell.hv;
+      add(Rating::weighted_head, face.weight * (above_lowest + depth));
+      add(Rating::outflow, units_of_sums * (face.side == east || face.side == north ? forwards : -forwards));
+      add(Rating::celerity, units_of_sums * celerity(depth));
     });
   }
 };
@@ -41,10 +51,25 @@ auto key_of_run(const BoundaryCell& found, const Box& own, const Box& interior) 
   return std::tuple(interior.contains(cell) ? Region::interior : Region::border, cell.j / rows_in_band, found.beyond);
 }
 
+/// The cells beside a boundary or a weir, with `beyond_is_weir` for the latter's sides.
+std::vector<BoundaryCell> with_weirs(const CellLists& lists, const Box& own) {
+  std::map<Index, BoundaryCell> all;
+  for (const BoundaryCell& found : lists.boundary) all.emplace(own.offset_of(found.cell), found);
+  lists.for_each_side_at_weir(own, [&](CellIndex cell, Side side, int /*face*/) {
+    const BoundaryCell inner{cell, {beyond_is_cell, beyond_is_cell, beyond_is_cell, beyond_is_cell}};
+    all.emplace(own.offset_of(cell), inner).first->second.beyond.at(side) = beyond_is_weir;
+  });
+  std::vector<BoundaryCell> cells;
+  cells.reserve(all.size());
+  for (const auto& [offset, found] : all) cells.push_back(found);
+  return cells;
+}
+
 }  // namespace
 
 template <class Real>
-Boundaries<Real>::Boundaries(SubdomainState<Real>& state, const Box& interior) : scheme_(state.flood.scheme) {
+Boundaries<Real>::Boundaries(SubdomainState<Real>& state, const Box& interior)
+    : scheme_(state.flood.scheme), crests_(state.crests.faces) {
   const auto& [flood, subdomain, fields] = std::tie(state.flood, state.subdomain, state.fields);
   const BedAt bed_at = look_up_beds(state, cells_of_ground(flood, state.lists.boundary, subdomain.box));
   const auto h = on_host(fields.now.h), hu = on_host(fields.now.hu), hv = on_host(fields.now.hv);
@@ -53,12 +78,19 @@ Boundaries<Real>::Boundaries(SubdomainState<Real>& state, const Box& interior) :
   std::vector<int> owners, inlet_faces;
   std::vector<std::vector<double>> beds(flood.boundaries.size());
   const auto key = [&, &own = subdomain.box](const BoundaryCell& found) { return key_of_run(found, own, interior); };
-  std::vector<BoundaryCell> runs = state.lists.boundary;
+  std::vector<BoundaryCell> runs = with_weirs(state.lists, subdomain.box);
   std::ranges::stable_sort(runs, {}, key);
+  std::map<std::pair<Index, int>, int> crest_at;
+  state.lists.for_each_side_at_weir(subdomain.box, [&, &part = subdomain](CellIndex cell, Side side, int face) {
+    crest_at[{part.at(cell), side}] = face;
+  });
   for (const BoundaryCell& found : runs) {
     if (std::get<Region>(key(found)) == Region::interior) ++interior_cells_;
     const Index k = subdomain.at(found.cell);
-    const BoundaryGround ground = ground_at(flood, found, bed_at);
+    BoundaryCell plain = found;
+    std::ranges::replace(plain.beyond, beyond_is_weir, beyond_is_cell);
+    const bool has_rim = std::ranges::max(plain.beyond) > beyond_is_cell;
+    const BoundaryGround ground = has_rim ? ground_at(flood, plain, bed_at) : BoundaryGround{};
     const Water<Real> water = water_of<Real>({h(k), hu(k), hv(k)});
     const std::array<double, 4> outwards{-water.normal, water.normal, -water.tangential, water.tangential};
     cells.push_back({static_cast<int>(found.cell.j - subdomain.box.first_row),
@@ -69,12 +101,15 @@ Boundaries<Real>::Boundaries(SubdomainState<Real>& state, const Box& interior) :
     for (const int side : all_sides) {
       const int boundary = found.beyond.at(side);
       const auto face = static_cast<int>(faces.size());
-      cells.back().faces[side] = boundary < 0 ? boundary : face;
+      cells.back().faces[side] = boundary == beyond_is_weir ? boundary - crest_at.at({k, side})
+                                 : boundary < 0             ? boundary
+                                                            : face;
       if (boundary < 0) continue;
-      faces.push_back({boundary, k, ground.falls.at(side), h(k), outwards.at(side), 0});
+      faces.push_back({boundary, static_cast<Side>(side), k, ground.falls.at(side), h(k), outwards.at(side), 0});
       owners.push_back(boundary);
       beds[boundary].push_back(bed_at(found.cell));
-      if (value_for(flood.boundaries[boundary].type) == BoundaryValue::discharge) inlet_faces.push_back(face);
+      const BoundaryValue meaning = value_for(flood.boundaries[boundary].type);
+      if (meaning == BoundaryValue::discharge || meaning == BoundaryValue::rating) inlet_faces.push_back(face);
     }
   }
   std::vector<Index> level_faces = count_level_faces(flood, state.lists.boundary, bed_at);
@@ -107,6 +142,10 @@ void Boundaries<Real>::make_tables(const SubdomainState<Real>& state, const std:
       forcing.width = static_cast<double>(world.sum(std::int64_t{std::ssize(beds[n])})) * cell_size;
       forcing.critical_depth = curves_.add(critical_depths(world, beds[n], forcing.lowest_bed, cell_size));
     }
+    if (boundary.rating) {
+      forcing.inlet = std::exchange(inlets, inlets + Rating::sums);
+      forcing.rating = {curves_.add(boundary.rating)};
+    }
     forcings.push_back(forcing);
   }
   tables_ = {to_device("freshet::solver::boundary_forcings", forcings),
@@ -116,7 +155,7 @@ void Boundaries<Real>::make_tables(const SubdomainState<Real>& state, const std:
 
 template <class Real>
 void Boundaries<Real>::weigh_inlets(const Stage<Real>& stage) {
-  weigh_->launch(WeighInlets<Real>{stage.bed, stage.to.h, stage.clock, inlet_faces_, tables_.forcings, faces_,
+  weigh_->launch(WeighInlets<Real>{stage.bed, stage.to, stage.clock, inlet_faces_, tables_.forcings, faces_,
                                    tables_.weight_sums.device});
 }
 
@@ -128,7 +167,7 @@ void Boundaries<Real>::advance(const Stage<Real>& stage, Region region) {
   advance_->cover_only(part);
   with_scheme<Real>(scheme_.flux, scheme_.order, [&](auto scheme) {
     advance_->launch(AdvanceBoundaryCells<decltype(scheme)>{stage, cells_, faces_, tables_.settings, totals.on_device(),
-                                                            tracer_totals.on_device()});
+                                                            tracer_totals.on_device(), crests_});
   });
 }
 

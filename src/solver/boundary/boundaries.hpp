@@ -16,7 +16,7 @@ class Boundaries {
   [[nodiscard]] const BoundaryTables& tables() const { return tables_; }
   /// Before the step's own kernels in that region.
   void advance(const Stage<Real>& stage, Region region);
-  /// Shares out each inlet for the step that follows this stage, and adds this rank's weights to the tables.
+  /// Shares out each inlet and rating for the step that follows this stage, and adds this rank's weights to the tables.
   void weigh_inlets(const Stage<Real>& stage);
 
   FlowTotals totals, tracer_totals;
@@ -27,6 +27,7 @@ class Boundaries {
   void make_tables(const SubdomainState<Real>& state, const std::vector<std::vector<double>>& beds);
 
   Scheme scheme_;
+  View1D<const CrestFace> crests_;
   View1D<const DeviceBoundaryCell> cells_;  // those of the interior come first
   Index interior_cells_ = 0;
   View1D<BoundaryFace> faces_;

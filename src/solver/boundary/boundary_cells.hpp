@@ -1,5 +1,5 @@
-// The kernel for the cells beside a wall or boundary. It runs ahead of the step and leaves them as the fluxes and the
-// rain have made them. The step then completes them with its own.
+// The kernel for the cells beside a wall, boundary or weir. It runs ahead of the step and leaves them as the fluxes and
+// the rain have made them. The step then completes them with its own.
 //
 // The cells are listed in runs that have the same things beyond their sides, so a group of them shares every branch.
 #pragma once
@@ -8,15 +8,19 @@
 #include "outer_faces.hpp"
 #include "step/cell_faces.hpp"
 #include "step/prefetch.hpp"
+#include "structures/crests.hpp"
 #include "transport/advection.hpp"
 
 namespace freshet::detail {
+
+/// Less the number of its CrestFace.
+inline constexpr int beyond_is_weir = beyond_is_cell - 1;
 
 struct DeviceBoundaryCell {
   int j, i;
   int end_of_run;
   bool is_on_stairs;
-  Kokkos::Array<int, 4> faces;  ///< for each side: `beyond_is_cell`, `beyond_is_wall` or the number of a BoundaryFace
+  Kokkos::Array<int, 4> faces;  ///< for each side: one of the `beyond_is` values, or the number of a BoundaryFace
 };
 
 template <class Scheme>
@@ -29,6 +33,7 @@ struct AdvanceBoundaryCells {
   View1D<const BoundaryFace> faces;
   View1D<const BoundarySetting> settings;
   View1D<FlowTotal> totals, tracer_totals;
+  View1D<const CrestFace> crests;
 
   /// Awake cells of one run.
   struct Group {
@@ -100,6 +105,7 @@ struct AdvanceBoundaryCells {
   KOKKOS_FUNCTION void close(const Group& group, Fluxes& fluxes) const {
     const int first_face = cells(group.cell[0]).faces[int{side}];
     if (first_face == beyond_is_cell) return;
+    if (first_face <= beyond_is_weir) return overtop<side>(group, fluxes);
     const BoundarySetting setting =
         first_face == beyond_is_wall ? BoundarySetting{BoundaryType::wall, 0, 0} : settings(faces(first_face).boundary);
     const int count = device_is_host ? group.lanes.count : 1;
@@ -130,7 +136,25 @@ struct AdvanceBoundaryCells {
         [&](int n) FRESHET_INLINE { fluxes.set(n, either(faces_forwards, outer.flux[n], mirrored(outer.flux[n]))); });
     if (setting.type == BoundaryType::wall) return;
     const double inwards = faces_forwards ? -step.dt_over_dx : step.dt_over_dx;
-    for (int n = 0; n < count; ++n) totals(outer.number[n]).record(fluxes.flux[n].mass * inwards);
+    for (int n = 0; n < count; ++n) {
+      totals(outer.number[n]).record(fluxes.flux[n].mass * inwards);
+      totals(outer.number[n]).discharge = -outer.flux[n].mass;
+    }
+  }
+
+  template <Side side>
+  KOKKOS_FUNCTION void overtop(const Group& group, Fluxes& fluxes) const {
+    InGroup<Real> level, coefficient, askew;
+    for (int n = 0; n < (device_is_host ? group.lanes.count : 1); ++n) {
+      const CrestFace& face = crests(beyond_is_weir - cells(group.cell[n]).faces[int{side}]);
+      const Crest<Real> crest = face.at<Real>(stage.clock(0).time);
+      level[n] = crest.level, coefficient[n] = crest.coefficient, askew[n] = crest.askew;
+    }
+    const StepSize<Real> step = stage.step();
+    group.lanes.each([&](int n) FRESHET_INLINE {
+      const FacesOfCell<Scheme> cell(stage, group.j[n], group.i[n], step);
+      fluxes.set(n, over_crest<Scheme, side>(cell, Crest<Real>{level[n], coefficient[n], askew[n]}, fluxes.at(n)));
+    });
   }
 
   KOKKOS_FUNCTION void advect(const DeviceBoundaryCell& cell, Crossings<Real> crossings, Real depth) const {

@@ -5,13 +5,14 @@
 #include "freshet/numerics/curve.hpp"
 #include "freshet/numerics/water.hpp"
 #include "freshet/runtime/array.hpp"
+#include "rating.hpp"
 
 namespace freshet::detail {
 
 /// What a boundary prescribes during one step.
 struct BoundarySetting {
   BoundaryType type;
-  double value;  ///< for an inlet, the unit discharge for each unit of weight
+  double value;  ///< for an inlet or a rating, the unit discharge for each unit of weight
   double jet_depth;
 };
 
@@ -22,15 +23,18 @@ struct BoundaryForcing {
   double lowest_bed;
 
   // Of an inlet.
-  int inlet = 0;
+  int inlet = 0;  ///< its first place in `weight_sums`, which a rating has too
   double width = 0;
   Curve critical_depth = {};  ///< above the lowest bed, against the discharge
+
+  Rating rating = {};
 
   /// Of the water outside, which limits the step while the cells inside are still dry.
   [[nodiscard]] KOKKOS_FUNCTION double fastest_wave(double from, double to) const {
     const double most = value.is_given() ? value.max_over(from, to) : 0;
     switch (meaning) {
       case BoundaryValue::none:
+      case BoundaryValue::rating:
       case BoundaryValue::slope: return 0;
       case BoundaryValue::depth: return celerity(larger(most, 0.0));
       case BoundaryValue::level: return celerity(larger(most - lowest_bed, 0.0));
@@ -67,7 +71,7 @@ struct SourceForcing {
 struct BoundaryTables {
   View1D<const BoundaryForcing> forcings;
   View1D<BoundarySetting> settings;
-  Mirrored<double> weight_sums;  ///< one for each inlet, to be summed over the ranks
+  Mirrored<double> weight_sums;  ///< one for each inlet and a few for each rating, to be summed over the ranks
 };
 
 struct SourceTables {

@@ -17,11 +17,12 @@ using FourInGroup = FourPerLane<Four, Real, largest_group>;
 
 struct BoundaryFace {
   int boundary;
+  Side side;
   Index cell;
   Fall fall;
   double still_depth;  ///< at time 0
   double current;      ///< outwards, at time 0
-  double weight;       ///< of an inlet's face: its part in the discharge
+  double weight;       ///< of an inlet's or a rating's face: its part in the discharge
 };
 
 /// The ground at an outer face.
@@ -75,6 +76,10 @@ struct OuterFaces {
         return set_each([&](int n) FRESHET_INLINE {
           return flux_inflow(inside[n], static_cast<Real>(setting.value * faces[number[n]].weight),
                              static_cast<Real>(setting.jet_depth));
+        });
+      case BoundaryType::rating:
+        return set_each([&](int n) FRESHET_INLINE {
+          return flux_rated(inside[n], static_cast<Real>(setting.value * faces[number[n]].weight));
         });
       case BoundaryType::wall:
       case BoundaryType::periodic: break;

@@ -63,8 +63,7 @@ double record_initial_state(const SubdomainState<Real>& local) {
   const Maxima<Real> maxima = local.fields.maxima;
   const auto record = KOKKOS_LAMBDA(Index n) {
     const Conserved<Real> cell = state.at(layout.nth(n));
-    if (maxima.are_kept()) maxima.record(layout.nth(n), cell, inverse_depth(cell.h), 0);
-    if (maxima.keep_waves()) maxima.record_wave(layout.nth(n), cell);
+    maxima.record_change(layout.nth(n), cell, inverse_depth(cell.h), 0);
     return wave_speed(cell);
   };
   return max_over_cells<Real>("freshet::solver::initial_state", layout, record);
@@ -90,8 +89,10 @@ double greatest_frictionless_fall(const SubdomainState<Real>& local) {
 template <class Real>
 Values field_of(const SubdomainState<Real>& local, Quantity quantity, double overshoot, Values spare) {
   switch (quantity) {
-    case Quantity::max_speed: {
-      const Interpolate<Real> square = stored<Real>(local.fields.registry, "max_speed_squared");
+    case Quantity::max_speed:
+    case Quantity::max_hazard: {
+      const Interpolate<Real> square =
+          stored<Real>(local.fields.registry, variable_for(quantity).name + std::string("_squared"));
       return on_active_cells(
           local.fields, KOKKOS_LAMBDA(Index k) { return sqrt(square.now(k)); }, std::move(spare));
     }
@@ -110,6 +111,18 @@ Values field_of(const SubdomainState<Real>& local, Quantity quantity, double ove
       };
       return on_active_cells(local.fields, if_wet, std::move(spare));
     }
+    case Quantity::max_level:
+    case Quantity::peak_time: {
+      const bool is_level = quantity == Quantity::max_level;
+      const Interpolate<Real> depth = stored<Real>(local.fields.registry, "max_depth");
+      const Interpolate<Real> other = stored<Real>(local.fields.registry, is_level ? "bed" : "peak_time");
+      const auto if_wet = KOKKOS_LAMBDA(Index k) {
+        return wetness(depth.now(k)) > 0 ? other.now(k) + (is_level ? depth.now(k) : 0) : missing<Real>;
+      };
+      return on_active_cells(local.fields, if_wet, std::move(spare));
+    }
+    case Quantity::duration:
+      return on_active_cells(local.fields, stored<double>(local.fields.registry, "duration"), std::move(spare));
     case Quantity::bed:  // These are fields of the same name.
     case Quantity::depth:
     case Quantity::discharge_x:

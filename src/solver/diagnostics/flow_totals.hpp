@@ -15,6 +15,7 @@ namespace freshet::detail {
 struct FlowTotal {
   ExactSum in, out;
   Flow last_step;
+  double discharge = 0;  ///< inwards through a metre of a boundary's face, in its last step
 
   /// A negative layer leaves the domain.
   KOKKOS_FUNCTION void record(double layer, double concentration = 1) {
@@ -43,11 +44,18 @@ class FlowTotals {
   [[nodiscard]] const View1D<FlowTotal>& on_device() const { return totals_.device; }
 
   /// Collective. For each owner, without the share `overshoot` of the last step.
-  [[nodiscard]] std::vector<Flow> flows(double overshoot) const {
-    const std::vector<ExactSum> all = sums(overshoot);
-    std::vector<Flow> flows;
-    for (std::size_t n = 0; n < all.size(); n += 2) flows.push_back({all[n].value(), all[n + 1].value()});
-    return flows;
+  [[nodiscard]] std::vector<Flow> flows(double overshoot) const { return in_pairs(sums(overshoot)); }
+
+  /// Collective. For each owner, whose faces are that wide.
+  [[nodiscard]] std::vector<Flow> discharges(double width) const {
+    std::vector<ExactSum> all(brought_forward_.size());
+    totals_.fetch();
+    for (std::size_t n = 0; n < owners_.size(); ++n) {
+      const double discharge = totals_.host(n).discharge;
+      all[2 * owners_[n] + (discharge > 0 ? 0 : 1)].add(fabs(discharge) * width);
+    }
+    sum_over_ranks(world_, all);
+    return in_pairs(all);
   }
 
   /// Collective.
@@ -77,6 +85,12 @@ class FlowTotals {
   }
 
  private:
+  static std::vector<Flow> in_pairs(const std::vector<ExactSum>& all) {
+    std::vector<Flow> flows;
+    for (std::size_t n = 0; n < all.size(); n += 2) flows.push_back({all[n].value(), all[n + 1].value()});
+    return flows;
+  }
+
   /// In and out for each owner.
   [[nodiscard]] std::vector<ExactSum> sums(double overshoot) const {
     std::vector<ExactSum> sums(brought_forward_.size());

@@ -1,4 +1,4 @@
-// Readings at gauges and across lines. `overshoot` is the fraction of the last step that lies after the time wanted.
+// Readings at gauges, lines and weirs. `overshoot` is the fraction of the last step that lies after the time wanted.
 #pragma once
 
 #include "freshet/grid/exact_sum.hpp"
@@ -64,19 +64,36 @@ struct ReadGauges {
 
 template <class Scheme>
 struct ReadFaces {
-  Stage<typename Scheme::Real> now, before;
-  StepSize<typename Scheme::Real> step;
+  using Real = typename Scheme::Real;
+
+  Stage<Real> now, before;
+  Crests crests;
+  StepSize<Real> step;
   double overshoot;
   View1D<const ProbedFace> faces;
-  View1D<double> discharges;
+  View1D<StructureReading> readings;  ///< per metre, and from the west or the south
 
   KOKKOS_FUNCTION void operator()(Index n) const {
-    discharges(n) = interpolated(discharge(now, faces(n)), discharge(before, faces(n)), overshoot);
+    const ProbedFace face = faces(n);
+    const Offset k = now.layout.at(face.j, face.i);
+    const auto level = [&](Offset at) {
+      return now.bed(at) + interpolated(now.from.h(at), before.from.h(at), overshoot);
+    };
+    const auto flow = [&](const Stage<Real>& stage) {
+      return face.is_east ? discharge<east>(stage, face) : discharge<north>(stage, face);
+    };
+    readings(n) = {interpolated(flow(now), flow(before), overshoot), level(k),
+                   level(k + (face.is_east ? 1 : now.layout.pitch))};
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION auto discharge(const Stage<typename Scheme::Real>& stage, ProbedFace face) const {
-    const FacesOfCell<Scheme> around(stage, face.j, face.i, step);
-    return face.is_east ? around.template flux<east>().mass : around.template flux<north>().mass;
+  template <Side side>
+  [[nodiscard]] KOKKOS_FUNCTION Real discharge(const Stage<Real>& stage, ProbedFace face) const {
+    const FacesOfCell<Scheme> cell(stage, face.j, face.i, step);
+    const LimitedFlux<Real> ordinary = cell.template flux<side>();
+    const int weir = crests.find(stage.layout.at(face.j, face.i), side);
+    if (weir == Crests::none) return ordinary.mass;
+    const double time = stage.clock(0).time - overshoot * stage.clock(0).last_step;
+    return over_crest<Scheme, side>(cell, crests.faces(weir).template at<Real>(time), ordinary).mass;
   }
 };
 
@@ -84,7 +101,11 @@ template <class Real>
 class Probes {
  public:
   explicit Probes(const SubdomainState<Real>& state)
-      : flood_(state.flood), fields_(state.fields), world_(state.subdomain.world), lines_(state.lists.lines) {
+      : flood_(state.flood),
+        fields_(state.fields),
+        world_(state.subdomain.world),
+        crests_(state.crests),
+        lines_(state.lists.lines) {
     const Subdomain& subdomain = state.subdomain;
     std::vector<Index> cells;
     cells.reserve(flood_.output.gauges.size());
@@ -93,6 +114,10 @@ class Probes {
     gauge_cells_ = to_device("freshet::solver::gauge_cells", cells);
     readings_ = {"freshet::solver::gauge_readings", cells.size()};
     concentrations_ = {"freshet::solver::gauge_readings", flood_.tracers.empty() ? 0 : cells.size()};
+    lines_.resize(flood_.output.lines.size() + flood_.structures.size());
+    for (const WeirFace& face : state.lists.weirs) {
+      if (subdomain.box.contains(face.cell)) lines_[flood_.output.lines.size() + face.structure].push_back(face);
+    }
     std::vector<ProbedFace> faces;
     for (const auto& line : lines_) {
       for (const LineFace& face : line) {
@@ -101,7 +126,7 @@ class Probes {
       }
     }
     faces_ = to_device("freshet::solver::line_faces", faces);
-    unit_discharges_ = {"freshet::solver::line_discharges", faces.size()};
+    at_faces_ = {"freshet::solver::line_discharges", faces.size()};
   }
 
   /// Collective.
@@ -137,35 +162,49 @@ class Probes {
     return all;
   }
 
-  /// Collective. `now` and `before` read from the two states.
-  [[nodiscard]] std::vector<double> line_discharges(const Stage<Real>& now, const Stage<Real>& before,
-                                                    StepSize<Real> step, double overshoot) const {
+  /// Collective. For each line and then each structure, with the mean levels on its left and on its right. `now` and
+  /// `before` read from the two states.
+  [[nodiscard]] std::vector<StructureReading> across_lines(const Stage<Real>& now, const Stage<Real>& before,
+                                                           StepSize<Real> step, double overshoot) const {
     with_scheme<Real>(flood_.scheme.flux, flood_.scheme.order, [&](auto scheme) {
-      Kokkos::parallel_for("freshet::solver::lines", FlatRange(0, faces_.extent_int(0)),
-                           ReadFaces<decltype(scheme)>{now, before, step, overshoot, faces_, unit_discharges_.device});
+      Kokkos::parallel_for(
+          "freshet::solver::lines", FlatRange(0, faces_.extent_int(0)),
+          ReadFaces<decltype(scheme)>{now, before, crests_, step, overshoot, faces_, at_faces_.device});
     });
-    unit_discharges_.fetch();
-    std::vector<ExactSum> sums(lines_.size());
+    at_faces_.fetch();
+    enum Sum { discharge, left, right, faces, sums_of_line };
+    std::vector<ExactSum> sums(sums_of_line * lines_.size());
     for (std::size_t line = 0, n = 0; line < lines_.size(); ++line) {
-      for (const LineFace& face : lines_[line]) sums[line].add(face.sign * unit_discharges_.host(n++));
+      ExactSum* sum = &sums[sums_of_line * line];
+      for (const LineFace& face : lines_[line]) {
+        const StructureReading at = at_faces_.host(n++);
+        sum[discharge].add(face.sign * at.discharge);
+        sum[face.sign > 0 ? left : right].add(at.level_from);
+        sum[face.sign > 0 ? right : left].add(at.level_to);
+        sum[faces].add(1);
+      }
     }
     sum_over_ranks(world_, sums);
-    std::vector<double> discharges(sums.size());
-    for (std::size_t line = 0; line < sums.size(); ++line)
-      discharges[line] = sums[line].value() * flood_.grid.cell_size;
-    return discharges;
+    std::vector<StructureReading> readings;
+    for (auto sum = sums.begin(); sum != sums.end(); sum += sums_of_line) {
+      const double count = std::max(sum[faces].value(), 1.0);
+      readings.push_back(
+          {sum[discharge].value() * flood_.grid.cell_size, sum[left].value() / count, sum[right].value() / count});
+    }
+    return readings;
   }
 
  private:
   const Case& flood_;
   const Fields<Real>& fields_;
   World world_;
+  Crests crests_;
   View1D<const Index> gauge_cells_;  // -1 on other ranks
   std::vector<std::vector<LineFace>> lines_;
   View1D<const ProbedFace> faces_;  // of one line after another
   Mirrored<GaugeReading> readings_;
   Mirrored<double> concentrations_;
-  Mirrored<double> unit_discharges_;
+  Mirrored<StructureReading> at_faces_;
 };
 
 }  // namespace freshet::detail

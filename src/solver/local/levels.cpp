@@ -62,11 +62,14 @@ Levels<Real>::Levels(SubdomainState<Real>& state)
   const auto force = [&](CellIndex cell) {
     forced_blocks_.push_back(own_blocks_.offset_of({cell.j / block_side, cell.i / block_side}));
   };
-  const auto is_forced = [&](int boundary) { return boundary >= 0 && flood_.boundaries[boundary].value; };
+  const auto is_forced = [&](int boundary) {
+    return boundary >= 0 && (flood_.boundaries[boundary].value || flood_.boundaries[boundary].rating);
+  };
   for (const auto& [cell, beyond] : state.lists.boundary) {
     if (std::ranges::any_of(beyond, is_forced)) force(cell);
   }
-  for (const std::vector<CellIndex>& source : state.lists.sources) std::ranges::for_each(source, force);
+  state.lists.for_each_fed_cell(force);
+  state.lists.for_each_side_at_weir(subdomain_.box, [&](CellIndex cell, Side /*side*/, int /*face*/) { force(cell); });
 }
 
 template <class Real>

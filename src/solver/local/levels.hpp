@@ -51,7 +51,7 @@ class Levels {
   Box own_blocks_;
   BlockGrid grid_;
   LevelMap map_;
-  std::vector<Index> forced_blocks_;  // whose boundaries or sources are set for each of the shortest steps
+  std::vector<Index> forced_blocks_;  // whose boundaries, sources or structures are set for each of the shortest steps
   bool looks_everywhere_ = true;
   Real grid_speed_ = 0;
   std::array<Index, top_level + 1> cells_{};

@@ -17,15 +17,17 @@ Index catch_up(SubdomainSolver<Real>& local, Levels<Real>& levels, int lowest, i
   for (int level = lowest; level <= highest; ++level) {
     const Stage<Real> stage = levels.begin_step(whole, level);
     const Index cells = levels.cells_of(level);
-    if (cells == 0) continue;
-    local.boundaries.advance(stage, Region::interior);
-    local.interior->advance(stage);
+    if (cells > 0) {
+      local.boundaries.advance(stage, Region::interior);
+      local.interior->advance(stage);
+      for (Kernel& kernel : local.interior->kernels)
+        kernel.discount(1 - static_cast<double>(cells) / static_cast<double>(local.subdomain.box.cells()));
+    }
     if (level == 0) {
       local.point_sources.apply(stage);
+      local.links.apply(stage);
       local.boundaries.weigh_inlets(stage);
     }
-    for (Kernel& kernel : local.interior->kernels)
-      kernel.discount(1 - static_cast<double>(cells) / static_cast<double>(local.subdomain.box.cells()));
     computed += cells;
   }
   levels.end_steps(whole, lowest, highest);

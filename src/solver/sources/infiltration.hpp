@@ -11,12 +11,15 @@ struct SoilInfiltration {
   static Cost cost(const Case& flood) {
     if (!flood.infiltration) return {};
     const SoilModel model = flood.infiltration->model;
-    return {2 * sizeof(double), model == SoilModel::horton ? 34.0 : model == SoilModel::green_ampt ? 18.0 : 7.0};
+    return {2 * sizeof(double), model == SoilModel::horton                                           ? 34.0
+                                : model == SoilModel::green_ampt || model == SoilModel::curve_number ? 18.0
+                                                                                                     : 7.0};
   }
 
   bool is_on = false;
   SoilModel model = SoilModel::constant;
   Kokkos::Array<Parameter<Real>, 3> parameters;
+  Parameter<Real> rain;
   /// The depth taken in, now and a step ago. Single precision would lose the small increments.
   View1D<double> infiltrated, infiltrated_before;
 
@@ -30,7 +33,9 @@ struct SoilInfiltration {
         fields.add_uniform("soil", parameters[n], 0);
       else
         fields.add_parameter("soil", parameters[n], flood.infiltration->parameters[n],
-                             [unit = used[n].unit](double value) { return value * unit; });
+                             [unit = used[n].unit, model = model](double value) {
+                               return model == SoilModel::curve_number ? 0.254 * (100 / value - 1) : value * unit;
+                             });
     }
     fields.add<double>({"infiltrated_depth", Role::history, {&infiltrated, &infiltrated_before}});
   }
@@ -49,6 +54,11 @@ struct SoilInfiltration {
       case SoilModel::green_ampt:
         return drain(cells, [&](int n, Real so_far)
                                 FRESHET_INLINE { return green_ampt_capacity(a[n], b[n] * c[n], so_far, dt); });
+      case SoilModel::curve_number:
+        return drain(cells, [&, rate = cells.values_of(rain)](int n, Real so_far)
+                                FRESHET_INLINE { return curve_number_loss(a[n], so_far, rate[n] * dt); });
+      case SoilModel::initial_continuing:
+        return drain(cells, [&](int n, Real so_far) FRESHET_INLINE { return larger(a[n] - so_far, b[n] * dt); });
     }
   }
 

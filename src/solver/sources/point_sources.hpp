@@ -13,6 +13,33 @@
 
 namespace freshet::detail {
 
+/// For a cell that has gained or lost water after the step. Returns its fastest wave.
+template <class Real>
+KOKKOS_INLINE_FUNCTION Real store_again(const Stage<Real>& stage, Index k, Conserved<Real> cell) {
+  cell = slowed(cell, wetness(cell.h));
+  stage.to.set(k, cell);
+  const InverseDepth<Real> inverse = inverse_depth(cell.h);
+  stage.maxima.record_change(k, cell, inverse, stage.step().end_time);
+  return wave_speed(cell, inverse);
+}
+
+/// Whatever feeds each cell. There may be several.
+using CellOwners = std::map<Index, std::vector<int>>;
+
+/// The same as lists.
+struct OwnedCells {
+  std::vector<Index> cells;
+  std::vector<int> first_owner{0}, owners;
+
+  explicit OwnedCells(const CellOwners& of_cells) {
+    for (const auto& [cell, its_own] : of_cells) {
+      cells.push_back(cell);
+      owners.insert(owners.end(), its_own.begin(), its_own.end());
+      first_owner.push_back(static_cast<int>(owners.size()));
+    }
+  }
+};
+
 template <class Real>
 struct ApplyPointSources {
   Stage<Real> stage;
@@ -42,12 +69,7 @@ struct ApplyPointSources {
           concentration = mixture.concentration_in(cell.h);
         }
       }
-      cell = slowed(cell, wetness(cell.h));
-      stage.to.set(cells(n), cell);
-      const InverseDepth<Real> inverse = inverse_depth(cell.h);
-      if (stage.maxima.are_kept()) stage.maxima.record(cells(n), cell, inverse, stage.step().end_time);
-      if (stage.maxima.keep_waves()) stage.maxima.record_wave(cells(n), cell);
-      return wave_speed(cell, inverse);
+      return store_again(stage, cells(n), cell);
     }));
   }
 };
@@ -58,19 +80,13 @@ class PointSources {
   /// Collective.
   explicit PointSources(SubdomainState<Real>& state) {
     const Case& flood = state.flood;
-    std::map<Index, std::vector<int>> sources_in;
+    CellOwners sources_in;
     std::vector<Index> counts;
     for (int source = 0; source < std::ssize(flood.sources); ++source) {
       for (const CellIndex cell : state.lists.sources[source]) sources_in[state.subdomain.at(cell)].push_back(source);
       counts.push_back(std::ssize(state.lists.sources[source]));
     }
-    std::vector<Index> cells;
-    std::vector<int> first_inflow{0}, owners;
-    for (const auto& [cell, sources] : sources_in) {
-      cells.push_back(cell);
-      owners.insert(owners.end(), sources.begin(), sources.end());
-      first_inflow.push_back(static_cast<int>(owners.size()));
-    }
+    const auto [cells, first_inflow, owners] = OwnedCells(sources_in);
     totals = {state.subdomain.world, owners, flood.sources.size()};
     tracer_totals = FlowTotals::of_tracers(state.subdomain.world, owners.size(), flood.tracers.size());
     cells_ = to_device("freshet::solver::source_cells", cells);

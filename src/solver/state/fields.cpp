@@ -13,8 +13,9 @@ std::vector<double> depths(const Band& band, int /*component*/) {
   return values;
 }
 
-template <std::vector<double> Band::*velocity>
+template <std::vector<double> Band::*velocity, std::vector<double> Band::*discharge>
 std::vector<double> discharges(const Band& band, int /*component*/) {
+  if (!(band.*discharge).empty()) return band.*discharge;
   std::vector<double> values = band.*velocity;
   for (std::size_t n = 0; n < values.size(); ++n)
     values[n] = band.depth[n] > dry_depth<double> ? band.depth[n] * values[n] : 0;
@@ -71,8 +72,10 @@ Fields<Real>::Fields(const Case& flood, const Layout& layout) : registry(layout)
          return band.bed;
        }});
   registry.add<Real>({"depth", Role::prognostic, {&now.h, &before.h}, 0, depths});
-  registry.add<Real>({"discharge_x", Role::prognostic, {&now.hu, &before.hu}, 0, discharges<&Band::velocity_x>});
-  registry.add<Real>({"discharge_y", Role::prognostic, {&now.hv, &before.hv}, 0, discharges<&Band::velocity_y>});
+  registry.add<Real>(
+      {"discharge_x", Role::prognostic, {&now.hu, &before.hu}, 0, discharges<&Band::velocity_x, &Band::discharge_x>});
+  registry.add<Real>(
+      {"discharge_y", Role::prognostic, {&now.hv, &before.hv}, 0, discharges<&Band::velocity_y, &Band::discharge_y>});
   if (const auto& friction = flood.friction) {
     resistance = resistance_of(friction->law);
     registry.add_parameter("drag", drag, friction->coefficient, std::bind_front(drag_of, friction->law));
@@ -111,6 +114,7 @@ void Fields<Real>::load(const Case& flood, const Subdomain& subdomain, const Cas
                         const RainReader& rain_reader) {
   const World& world = subdomain.world;
   world.together([&] { registry.allocate(true); });
+  source_terms.rain = rain;
   std::vector<double> largest(tracers.count);
   data.read_fields(world, subdomain.box, [&](const Band& band) {
     registry.initialise(subdomain, band);

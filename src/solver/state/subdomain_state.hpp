@@ -6,6 +6,7 @@
 #include "fields.hpp"
 #include "freshet/grid/halo.hpp"
 #include "freshet/input/cell_lists.hpp"
+#include "structures/crests.hpp"
 
 namespace freshet::detail {
 
@@ -26,6 +27,7 @@ struct SubdomainState {
     std::vector<Index> counts = count_cell_lists(flood, lists);
     subdomain.world.sum(counts);
     subdomain.world.together([&] { require_cells(flood, counts); });
+    crests = {flood, subdomain, lists.weirs, crest_curves_};
   }
 
   [[nodiscard]] Corners corners() const { return flood.scheme.order == 2 ? Corners::filled : Corners::left_out; }
@@ -47,6 +49,7 @@ struct SubdomainState {
   Timers& timers;
   std::unique_ptr<RainReader> rain_reader;
   Fields<Real> fields;
+  Crests crests;
   std::deque<Kernel> kernels;
 
   // Only while the parts are being made.
@@ -54,6 +57,7 @@ struct SubdomainState {
   decltype(on_host(fields.bed)) host_bed;
 
  private:
+  Curves crest_curves_;
   Timers untimed_{TimerMode::phases};
   std::optional<HaloExchange<Real, 1>> parameter_halo_;
 };

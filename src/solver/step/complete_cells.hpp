@@ -43,14 +43,16 @@ KOKKOS_INLINE_FUNCTION Real complete_cells(const Stage<Real>& stage, CellBatch<R
   stage.source_terms.apply(cells, stage.step());
   if (stage.tracers.count > 0 && stage.source_terms.any_is_on()) settle_tracers(stage, cells);
   const Real fastest = slow_and_store(stage.resistance, stage, cells, per_depth);
+  if (stage.maxima.has_extras) {
+    const auto cell = [&](int n) FRESHET_INLINE { return cells.at(n); };
+    stage.maxima.record_extras(first, cells.batch, cell, stage.step().end_time, stage.step().dt);
+  }
   if (stage.maxima.are_kept()) {
     const Real time = stage.step().end_time;
     cells.batch.each([&](int n) FRESHET_INLINE {
       stage.maxima.record(first + n, cells.at(n), {0, 0, per_depth[n]}, time);
     });
   }
-  if (stage.maxima.keep_waves())
-    cells.batch.each([&](int n) FRESHET_INLINE { stage.maxima.record_wave(first + n, cells.at(n)); });
   return fastest;
 }
 

@@ -1,6 +1,7 @@
 // The bytes and flops that the step's parts declare, for each cell and step. docs/tuning.md has the rules.
 #pragma once
 
+#include "diagnostics/maxima.hpp"
 #include "freshet/input/case.hpp"
 #include "freshet/runtime/timers.hpp"
 #include "sources/source_terms.hpp"
@@ -31,6 +32,7 @@ struct Costs {
         flood, [&](const FieldSource& field, Range /*allowed*/) { sources = sources + array_if_varying(field); });
     if (flood.output.needs_maxima()) sources = sources + arrays(6) + Cost{0, 5};
     if (flood.writes(variable_for(Quantity::step_limit))) sources = sources + arrays(2) + inverse_depth + wave_speed;
+    sources = sources + Maxima<double>::cost_of_extras(flood);
 
     const auto tracers = static_cast<double>(flood.tracers.size());
     advection = (arrays(2) + Cost{0, order == 1 ? 66.0 : 380.0}) * tracers;

@@ -128,9 +128,7 @@ DryLand<Real>::DryLand(SubdomainState<Real>& state, View1D<Clock<Real>> clock)
   for (const auto& [cell, beyond] : state.lists.boundary) {
     if (std::any_of(beyond.begin(), beyond.end(), may_bring_water)) keep_watch_around({cell.j, cell.i, 1, 1}, kinds);
   }
-  for (const std::vector<CellIndex>& source : state.lists.sources) {
-    for (const CellIndex cell : source) keep_watch_around({cell.j, cell.i, 1, 1}, kinds);
-  }
+  state.lists.for_each_fed_cell([&](CellIndex cell) { keep_watch_around({cell.j, cell.i, 1, 1}, kinds); });
   kinds_ = to_device("freshet::solver::block_kinds", kinds);
 }
 

@@ -1,4 +1,5 @@
-// A bit for each cell that is inactive, or has an inactive neighbour. The step's fluxes mean nothing there.
+// A bit for each cell that is inactive, has an inactive neighbour or lies at a weir. The step's fluxes mean nothing
+// there.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +8,7 @@
 #include "freshet/numerics/water.hpp"
 #include "freshet/runtime/array.hpp"
 #include "freshet/runtime/team.hpp"
+#include "structures/crests.hpp"
 
 namespace freshet::detail {
 
@@ -38,7 +40,7 @@ struct OuterCells {
 
 /// The bed's halo must be filled.
 template <class Real>
-OuterCells find_outer_cells(const Layout& layout, const View1D<Real>& beds) {
+OuterCells find_outer_cells(const Layout& layout, const View1D<Real>& beds, const Crests& crests) {
   constexpr int bits = OuterCells::bits;
   const auto across = static_cast<int>(divide_rounding_up(layout.columns, bits));
   const View1D<OuterCells::Word> words("freshet::solver::outer_cells", Index{layout.rows} * across);
@@ -47,7 +49,8 @@ OuterCells find_outer_cells(const Layout& layout, const View1D<Real>& beds) {
         const int j = static_cast<int>(n / across), first = static_cast<int>(n % across) * bits;
         for (int i = first; i < smaller(first + bits, layout.columns); ++i) {
           const Real* bed = &beds(layout.at(j, i));
-          if (is_wall(bed[-1] + bed[1] + bed[-layout.pitch] + bed[layout.pitch] + bed[0]))
+          if (is_wall(bed[-1] + bed[1] + bed[-layout.pitch] + bed[layout.pitch] + bed[0]) ||
+              crests.border(layout.at(j, i)))
             words(n) |= 1U << (i - first);
         }
       });

@@ -28,6 +28,7 @@ void take_step(SubdomainSolver<Real>& local, const StepLimits& limits) {
   local.border->advance(stage);
 
   local.point_sources.apply(stage);
+  local.links.apply(stage);
   local.boundaries.weigh_inlets(stage);
 
   if (local.tracers) local.tracers->fill_halos(stage.tracers.to);

@@ -55,9 +55,13 @@ struct ChooseTimeStep {
     team.for_each_item(list_of(boundaries.forcings), [&](int n) {
       const BoundaryForcing& forcing = boundaries.forcings(n);
       boundaries.settings(n) = forcing.mean_over(next.time, end);
-      if (forcing.meaning != BoundaryValue::discharge) return;
-      boundaries.settings(n).value /= boundaries.weight_sums.device(forcing.inlet) * cell_size;
-      boundaries.weight_sums.device(forcing.inlet) = 0;
+      const bool is_rating = forcing.meaning == BoundaryValue::rating;
+      if (forcing.meaning != BoundaryValue::discharge && !is_rating) return;
+      double* sums = &boundaries.weight_sums.device(forcing.inlet);
+      double& value = boundaries.settings(n).value;
+      if (is_rating && sums[0] > 0) value = forcing.rating.discharge(sums, forcing.lowest_bed, cell_size);
+      if (!is_rating || sums[0] > 0) value /= sums[0] * cell_size;
+      for (int sum = 0; sum < (is_rating ? Rating::sums : 1); ++sum) sums[sum] = 0;
     });
     team.for_each_item(list_of(sources.forcings),
                        [&](int n) { sources.layers(n) = sources.forcings(n).layer_over(next.time, end); });

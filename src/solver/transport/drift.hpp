@@ -25,6 +25,8 @@ struct Drift {
   Outbox outbox;
   Layout layout;
   State<Real> before, now;
+  View1D<const Real> bed;
+  Crests crests;
   View1D<const std::uint8_t> exits;  ///< a bit for each side of a cell, set if that is an open boundary
   View1D<const Clock<Real>> clock;
   Pair first_cell, own_cells, all_cells;
@@ -93,7 +95,7 @@ struct Drift {
     const double cell = std::floor(position);
     if (std::floor(position + move) == cell) {
       position += move;
-    } else if (is_wet(now, next_to(k, axis, forwards))) {
+    } else if (is_wet(now, next_to(k, axis, forwards)) && !is_dammed(k, forwards)) {
       position = wrapped(position + move, all_cells[axis]);
       if (position < first_cell[axis] || position >= first_cell[axis] + own_cells[axis])
         outbox.take(particle, forwards);
@@ -106,6 +108,11 @@ struct Drift {
     } else {
       move = 0;
     }
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION bool is_dammed(Offset k, bool forwards) const {
+    const int face = crests.find(k, 2 * axis + (forwards ? 1 : 0));
+    return face != Crests::none && crests.faces(face).level.at(clock(0).time) >= bed(k) + now.h(k);
   }
 
   [[nodiscard]] KOKKOS_FUNCTION Offset next_to(Offset k, int along, bool forwards) const {

@@ -49,6 +49,7 @@ Particles<Real>::Particles(SubdomainState<Real>& state)
     : flood_(state.flood),
       subdomain_(state.subdomain),
       fields_(state.fields),
+      crests_(state.crests),
       exits_(to_device("freshet::solver::exits", exits_of(flood_, subdomain_, state.lists.boundary))),
       store_(subdomain_, flood_.parallel.halo, state.timers),
       kernel_(state.add_kernel(
@@ -107,7 +108,7 @@ void Particles<Real>::drift(const View1D<Clock<Real>>& clock) {
   const Box& box = subdomain_.box;
   for (const Side backwards : {west, south}) {
     kernel_.launch(Drift<Real>{is_along_x(backwards) ? 0 : 1, store_.slots(), store_.outbox(), subdomain_.layout,
-                               fields_.before, fields_.now, exits_, clock,
+                               fields_.before, fields_.now, fields_.bed, crests_, exits_, clock,
                                along_x_and_y(box.first_column, box.first_row), along_x_and_y(box.columns, box.rows),
                                along_x_and_y(flood_.grid.columns, flood_.grid.rows), flood_.grid.cell_size});
     const RankGrid ranks = subdomain_.decomposition.rank_grid();

@@ -28,6 +28,7 @@ class Particles {
   const Case& flood_;
   const Subdomain& subdomain_;
   const Fields<Real>& fields_;
+  Crests crests_;
   View1D<const std::uint8_t> exits_;
   ParticleStore store_;
   Kernel& kernel_;

@@ -5,11 +5,13 @@
 
 namespace freshet::detail {
 
-/// Neighbours swap equal layers, in proportion to the lesser depth. So nothing passes a wall or a shore.
+/// Neighbours swap equal layers, in proportion to the lesser depth. So nothing passes a wall or a shore. Nor
+/// does anything pass a weir.
 template <class Real>
 struct DiffuseTracers {
   Stage<Real> stage;
   Concentrations<Real> from, to;
+  Crests crests;
   double cell_area;
 
   KOKKOS_FUNCTION void operator()(const Team& team, const Tile& tile) const {
@@ -20,15 +22,27 @@ struct DiffuseTracers {
 
   KOKKOS_FORCEINLINE_FUNCTION void diffuse(const Team& team, const Tile& cells, int tracer) const {
     const auto rate = static_cast<Real>(stage.tracers.traits(tracer).diffusion * stage.clock(0).last_step / cell_area);
-    team.for_each_cell(cells, [&](int j, int i) FRESHET_INLINE {
-      const Offset k = stage.layout.at(j, i);
+    const auto mix = [&](Offset k, Around<Real> depths) FRESHET_INLINE {
       const Real h = stage.from.h(k);
-      const Around<Real> depths = values_around(&stage.from.h(k), stage.layout.pitch);
       const Around<Real> layers{rate * smaller(depths.west, h), rate * smaller(depths.east, h),
                                 rate * smaller(depths.south, h), rate * smaller(depths.north, h)};
       Mixture<Real> mixture(h - ((layers.west + layers.east) + (layers.south + layers.north)), from.of(tracer)[k]);
       pour(mixture, layers, values_around(from.of(tracer) + k, stage.layout.pitch));
       to.of(tracer)[k] = mixture.concentration_in(h);
+    };
+    team.for_each_batch(cells, [&](int j, Batch batch) FRESHET_INLINE {
+      const Offset first = stage.layout.at(j, batch.first);
+      const auto depths = [&](int n)
+                              FRESHET_INLINE { return values_around(&stage.from.h(first + n), stage.layout.pitch); };
+      batch.each([&](int n) FRESHET_INLINE { mix(first + n, depths(n)); });
+      if (crests.faces.size() == 0) return;
+      stage.outer_cells.for_each(j, batch, [&](int n) {
+        const auto open = [&](int side, Real depth) {
+          return crests.find(first + n, side) == Crests::none ? depth : 0;
+        };
+        const Around<Real> all = depths(n);
+        mix(first + n, {open(west, all.west), open(east, all.east), open(south, all.south), open(north, all.north)});
+      });
     });
   }
 };
@@ -57,6 +71,7 @@ template <class Real>
 Tracers<Real>::Tracers(SubdomainState<Real>& state)
     : flood_(state.flood),
       fields_(state.fields),
+      crests_(state.crests),
       traits_(to_device("freshet::solver::tracer_traits", traits_of(flood_, fields_.tracers.units))),
       inflows_(to_device("freshet::solver::tracer_inflows", inflows_of(flood_, curves_))),
       halo_(state.subdomain, flood_.scheme.order, flood_.parallel.halo, flood_.tuning, state.timers, state.corners()),
@@ -79,7 +94,7 @@ TracerStage<Real> Tracers<Real>::stage() const {
 template <class Real>
 void Tracers<Real>::diffuse(const Stage<Real>& stage) {
   const TracerFields<Real>& copies = fields_.tracers;
-  diffuse_.launch(DiffuseTracers<Real>{stage, copies.before, copies.diffused, flood_.grid.cell_area()});
+  diffuse_.launch(DiffuseTracers<Real>{stage, copies.before, copies.diffused, crests_, flood_.grid.cell_area()});
   fill_halos(copies.diffused);
 }
 

@@ -22,6 +22,7 @@ class Tracers {
  private:
   const Case& flood_;
   const Fields<Real>& fields_;
+  Crests crests_;
   Curves curves_;
   View1D<const TracerTraits> traits_;
   View1D<const Curve> inflows_;
