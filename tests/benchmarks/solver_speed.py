@@ -46,6 +46,22 @@ def dye(name):
     return json.dumps({"name": name, "initial": {"formula": "x/lx"}}, separators=(",", ":"))
 
 
+def hundred_structures(*kinds):
+    """All at work, on a million cells. A weir is 32 cells long, and an end has 29."""
+    structures = []
+    for n in range(100):
+        x, y = 60.5 + 100 * (n % 10), 60.5 + 100 * (n // 10)
+        ends = {"from": [x, y], "to": [x + 27, y + 11], "radius": 3}
+        keys = {
+            "weir": {"line": [[x, y], [x + 11, y + 30]], "crest": 0.6},
+            "culvert": ends | {"diameter": 1},
+            "pump": ends | {"discharge": 1},
+        }
+        structures.append({"type": kinds[n % len(kinds)], **keys[kinds[n % len(kinds)]]})
+    return f"{MILLION} structures={json.dumps(structures, separators=(',', ':'))}"
+
+
+MILLION = "domain.cells=[1024,1024]"
 ROWS = [
     Row("double"),
     Row("single", "scheme.precision=single"),
@@ -58,6 +74,10 @@ ROWS = [
     Row("4-tracers", f"tracers=[{','.join(map(dye, 'abcd'))}]", steps=12),
     Row("diffusion", f"tracers=[{dye('a')}] tracers.0.diffusion=0.1", steps=12),
     Row("particles", 'particles=[{"polygon":[[0,0],[2000,0],[2000,2000],[0,2000]],"spacing":2}]', steps=12),
+    Row("million", MILLION, steps=200),
+    Row("structures", hundred_structures("weir", "culvert", "pump"), steps=200, beside="million"),
+    Row("weirs", hundred_structures("weir"), steps=200, beside="million"),
+    Row("culverts", hundred_structures("culvert"), steps=200, beside="million"),
     Row("2-threads", threads=2),
     Row("strong", ranks=2),
     Row("weak", "domain.cells=[2048,4096]", ranks=2),

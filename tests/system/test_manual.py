@@ -25,7 +25,7 @@ FENCED = re.compile(r"^ *```(\S*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 QUOTABLE = {
     "cpp": ["include/**/*.hpp", "src/**/*.[ch]pp", "examples/**/*.[ch]pp", "tests/**/*.[ch]pp"],
     "cmake": ["src/**/CMakeLists.txt", "examples/**/CMakeLists.txt"],
-    "yaml": ["inputs/*.yaml", "inputs/procurement/*.yaml", "examples/**/*.yaml"],
+    "yaml": ["inputs/*.yaml", "inputs/tutorial/*.yaml", "inputs/procurement/*.yaml", "examples/**/*.yaml"],
 }
 PROSE = ("", "text", "sh", "math")  # commands, output and formulas
 

@@ -41,12 +41,14 @@ KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_stair(Water<Real> inside, Real r
 /// A wall, or a step of one, that lets out `q`, at no more than `fastest`. It reflects only the rest of the water's
 /// speed, so unlike `water_carrying` it is safe for a thin, fast sheet. What enters does so straight.
 template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_through_wall(Water<Real> inside, Real q, Real fastest, bool is_stair,
+KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_through_wall(Water<Real> inside, Real q, Real fastest, Real on_stairs,
                                                              Real rise_behind) {
   const Real passing = clamped(q / larger(inside.h, trace_depth<Real>), -fastest, fastest);
-  const Water<Real> against{inside.h, inside.celerity, inside.normal - passing, 0};
-  const FaceFlux<Real> wall = either(is_stair, flux_stair(against, rise_behind), flux_wall(against));
-  const Real momentum = fma(q, (is_stair ? q : Real(0)) > 0 ? inside.normal : passing, wall.momentum_left);
+  // As in `flux_stair`, but with no branch.
+  const Real reflects = larger(1 - on_stairs, trapped_depth(inside.h, is_wall(rise_behind) ? inside.h : rise_behind));
+  const Real wall =
+      flux_wall<Real>({inside.h, inside.celerity, reflects > 0 ? inside.normal - passing : Real(0), 0}).momentum_left;
+  const Real momentum = fma(q, on_stairs * q > 0 ? inside.normal : passing, wall);
   return {q, momentum, momentum, larger(q, Real(0)) * inside.tangential};
 }
 
@@ -92,7 +94,7 @@ template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION FaceFlux<Real> flux_rated(Water<Real> inside, Real q) {
   const FaceFlux<Real> fall = flux_critical(inside);
   return either(q >= fall.mass, fall,
-                flux_through_wall(inside, q, fabs(inside.normal) + inside.celerity, false, Real(0)));
+                flux_through_wall(inside, q, fabs(inside.normal) + inside.celerity, Real(0), Real(0)));
 }
 
 /// A copy alone would hold any lake, so this lets out at least `q`.

@@ -5,14 +5,13 @@
 
 namespace freshet {
 
-/// Villemonte's (1 - (tail / head)^1.5)^0.385. The power is taken as 1/3 + 1/18 - 1/256, near enough, from roots that
+/// Villemonte's (1 - (tail / head)^1.5)^0.385. The power is taken as 1/3 + 1/18 - 1/216, near enough, from roots that
 /// give the same bits on every chip.
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Real drowning_factor(Real tail_over_head) {
   const Real open = larger(1 - tail_over_head * sqrt(tail_over_head), Real(1e-30));
-  const Real sixth = inverse_sixth_root(open), third = sixth * sixth;
-  const Real eighteenth = inverse_sixth_root(third), sixteenth = sqrt(sqrt(sqrt(sqrt(open))));
-  return eighteenth / (third * sqrt(sqrt(sqrt(sqrt(sixteenth)))));
+  const Real first = inverse_sixth_root(open), second = inverse_sixth_root(first);
+  return second * second * inverse_sixth_root(second) / (first * first);
 }
 
 /// What a weir lets through, from left to right. Its mirror image is the same but for the sign, to the last bit.
@@ -41,7 +40,7 @@ KOKKOS_FORCEINLINE_FUNCTION Overflow<Real> overflow_of(Real h_left, Real h_right
   const Real discharge = coefficient * head * sqrt(head) * drowning_factor(tail / larger(head, Real(1e-30)));
 
   // Water hardly feels a crest that lies deep below both surfaces, or barely above the bed that it comes from.
-  const Real upstream = left > right ? h_left : left < right ? h_right : larger(h_left, h_right);
+  const Real upstream = larger(left >= right ? h_left : Real(0), right >= left ? h_right : Real(0));
   const Real drowned = (tail / larger(larger(h_left, h_right), dry_depth<Real>) - Real(0.75)) * 5;
   const Real low = (head / larger(upstream, trace_depth<Real>) - Real(0.95)) * 25;
   return {left > right ? discharge : -discharge, celerity(head * Real(2.0 / 3)),

@@ -33,8 +33,11 @@ struct FindBlockWaves {
       const Offset first = stage.layout.at(row, batch.first);
       // For the next block but one.
       NextRow<Real>(stage, row - 1, batch.first + 2 * Blocks::side, batch.count).prefetch_old_water(0);
-      const Real* rate = stage.rain.from(clamped(row, cells.first_row, cells.first_row + cells.rows - 1), batch.first);
-      return batch.max<Real>([&](int n) FRESHET_INLINE { return wave(first + n, rate[n]); });
+      const int own_row = clamped(row, cells.first_row, cells.first_row + cells.rows - 1);
+      const Real *rate = stage.rain.from(own_row, batch.first),
+                 *bed = &stage.bed(stage.layout.at(own_row, batch.first));
+      // A wall's NaN takes the rain away, so that the land outside a mask sleeps.
+      return batch.max<Real>([&](int n) FRESHET_INLINE { return wave(first + n, fma(bed[n], Real(0), rate[n])); });
     });
     const Real in_columns = team.max_over_batches<Real>({0, j, 2, rows}, [&](int is_east, Batch batch) {
       const Offset first = stage.layout.at(batch.first, cells.first_column - 1 + is_east * (cells.columns + 1));

@@ -49,10 +49,17 @@ OuterCells find_outer_cells(const Layout& layout, const View1D<Real>& beds, cons
         const int j = static_cast<int>(n / across), first = static_cast<int>(n % across) * bits;
         for (int i = first; i < smaller(first + bits, layout.columns); ++i) {
           const Real* bed = &beds(layout.at(j, i));
-          if (is_wall(bed[-1] + bed[1] + bed[-layout.pitch] + bed[layout.pitch] + bed[0]) ||
-              crests.border(layout.at(j, i)))
+          if (is_wall(bed[-1] + bed[1] + bed[-layout.pitch] + bed[layout.pitch] + bed[0]))
             words(n) |= 1U << (i - first);
         }
+      });
+  Kokkos::parallel_for(
+      "freshet::solver::outer_cells", FlatRange(0, 2 * static_cast<Index>(crests.faces.size())),
+      KOKKOS_LAMBDA(Index n) {
+        const Index from_corner = crests.cell_beside(static_cast<int>(n / 2), n % 2 == 1) - layout.at(-1, -1);
+        const Index j = from_corner / layout.pitch - 1, i = from_corner % layout.pitch - 1;
+        if (j >= 0 && j < layout.rows && i >= 0 && i < layout.columns)
+          Kokkos::atomic_fetch_or(&words(j * across + i / bits), 1U << i % bits);
       });
   return {words, across};
 }

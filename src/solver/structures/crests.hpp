@@ -49,6 +49,11 @@ struct Crests {
     return 2 * (side == west ? k - 1 : side == south ? k - pitch : k) + (side == south || side == north ? 1 : 0);
   }
 
+  [[nodiscard]] KOKKOS_FUNCTION Index cell_beside(int face, bool is_beyond) const {
+    const Index key = faces(face).key;
+    return key / 2 + (!is_beyond ? 0 : key % 2 == 0 ? 1 : pitch);
+  }
+
   /// The number of the face on that side of cell k, or `none`.
   [[nodiscard]] KOKKOS_FUNCTION int find(Index k, int side) const {
     const Index key = key_of(k, side);
@@ -59,10 +64,6 @@ struct Crests {
     }
     return none;
   }
-
-  [[nodiscard]] KOKKOS_FUNCTION bool border(Index k) const {
-    return find(k, west) != none || find(k, east) != none || find(k, south) != none || find(k, north) != none;
-  }
 };
 
 /// Replaces the ordinary flux through one side of a cell. Both run towards the east or the north.
@@ -70,7 +71,7 @@ template <class Scheme, Side side, class FacesOfCell, class Real>
 KOKKOS_FORCEINLINE_FUNCTION LimitedFlux<Real> over_crest(const FacesOfCell& cell, Crest<Real> crest,
                                                          LimitedFlux<Real> forwards) {
   constexpr bool faces_forwards = side == east || side == north;
-  const FaceFlux<Real> ordinary = either(faces_forwards, forwards, mirrored<Real>(forwards));
+  const FaceFlux<Real> ordinary = either<Real>(faces_forwards, forwards, mirrored<Real>(forwards));
   const auto water = [&](int n) FRESHET_INLINE { return cell.template water_outwards<side>(n); };
   const auto bed = [&](int n) FRESHET_INLINE { return cell.template bed_outwards<side>(n); };
   const Overflow<Real> overflow =
@@ -78,13 +79,16 @@ KOKKOS_FORCEINLINE_FUNCTION LimitedFlux<Real> over_crest(const FacesOfCell& cell
 
   const Edge<Real> edge = cell.template edge<side>();
   const FaceFlux<Real> own =
-      flux_through_wall(edge.water, overflow.within(ordinary.mass), overflow.speed, crest.askew > 0, bed(-1) - bed(0));
+      flux_through_wall(edge.water, overflow.within(ordinary.mass), overflow.speed, crest.askew, bed(-1) - bed(0));
   // Like a wall, it bears the slope's push on water that runs at it. Unlike a wall, it is not seen by order 2's slopes.
-  const auto thrust = [](Edge<Real> at) FRESHET_INLINE { return fma(gravity<Real> / 2 * at.water.h, at.water.h, at.push); };
-  const Real borne = Scheme::order == 1 || water(0).normal < 0
-          ? FaceScheme<Real, Flux::hllc, 1>::push_borne_by_wall(water, bed, edge)
-          : larger(thrust(cell.template edge<static_cast<Side>(side ^ 1)>()) - thrust(edge), Real(0));
-  const Real pushed = own.momentum_left + edge.push + borne;
+  const auto thrust = [](Edge<Real> at)
+                          FRESHET_INLINE { return fma(gravity<Real> / 2 * at.water.h, at.water.h, at.push); };
+  const auto still = [&](int n) FRESHET_INLINE { return Water<Real>{water(n).h, 0, 0, 0}; };
+  Real borne = FaceScheme<Real, Flux::hllc, 1>::push_borne_by_wall(still, bed, edge);
+  if constexpr (Scheme::order == 2)
+    borne = larger(thrust(cell.template edge<static_cast<Side>(side ^ 1)>()) - thrust(edge), Real(0));
+  // A choice of `borne` itself would keep the loop from vectorising.
+  const Real pushed = fma(borne, water(0).normal < 0 ? Real(0) : Real(1), own.momentum_left + edge.push);
   const Real mass = overflow.blend(own.mass, ordinary.mass), momentum = overflow.blend(pushed, ordinary.momentum_left);
   const FaceFlux<Real> flux{mass, momentum, momentum, overflow.blend(own.tangential, ordinary.tangential)};
   return {either(faces_forwards, flux, mirrored(flux)), forwards.spare + (fabs(ordinary.mass) - fabs(mass))};

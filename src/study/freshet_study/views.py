@@ -83,9 +83,17 @@ def _axes_of_size(width: float, height: float) -> Axes:
     return figure.add_axes([left / across, below / up, width / across, height / up])
 
 
+def _extent_of_ground(fields: Fields) -> tuple[float, float, float, float]:
+    """A mask may leave most of the grid empty."""
+    rows, columns = np.nonzero(np.isfinite(fields.bed))
+    x = np.linspace(*fields.extent[:2], fields.bed.shape[1] + 1)
+    y = np.linspace(*fields.extent[2:], fields.bed.shape[0] + 1)
+    return (x[columns.min()], x[columns.max() + 1], y[rows.min()], y[rows.max() + 1]) if rows.size else fields.extent
+
+
 class MapView:
     def __init__(self, fields: Fields, scale: Scale, gauges: dict[str, tuple[float, float]]) -> None:
-        west, east, south, north = fields.extent
+        west, east, south, north = _extent_of_ground(fields)
         unit = style.length_unit(max(east - west, north - south))
         extent = [edge / unit.size for edge in fields.extent]
         true_shape = (north - south) / (east - west)
@@ -99,6 +107,7 @@ class MapView:
 
         self._ground = shaded_relief(fields.bed, fields.pixel_size)
         self._image = self._axes.imshow(self._ground, origin="lower", extent=extent, aspect="auto")
+        self._axes.set(xlim=(west / unit.size, east / unit.size), ylim=(south / unit.size, north / unit.size))
         self._scale = scale
         norm = PowerNorm(0.6, 0, scale.top) if scale.is_depth else Normalize(scale.bottom, scale.top)
         self._colours = ScalarMappable(norm, scale.colours)
