@@ -30,7 +30,9 @@ def test_the_installed_command_draws_a_real_run(freshet, tmp_path):
     case = Path(__file__).parents[2] / "inputs/valley.yaml"
     freshet("run", case, "--out", tmp_path, "--set", "time.end=100")
     subprocess.run([freshet.path.with_name("freshet-study"), "plot", tmp_path], check=True)
-    assert {path.name for path in (tmp_path / "plots").iterdir()} == MAPS | {"gauges.png", "lines.png", "budget.png"}
+    assert {path.name for path in (tmp_path / "plots").iterdir()} == MAPS | {
+        f"{name}.png" for name in ("gauges", "lines", "boundaries", "budget")
+    }
     with Image.open(tmp_path / "plots/animation.gif") as animation:
         assert animation.n_frames == 3
 

@@ -68,6 +68,14 @@ def test_a_rating_backs_up_a_torrent(work):
     assert depths[40] == pytest.approx(manning_depth(1, 0.02, 0.04), rel=0.05)
 
 
+def test_a_rating_table_is_read_by_its_headings(work):
+    case = Channel().case(outlet={"type": "rating", "value": "rating.csv"})
+    work.write("rating.csv", "Q (m3/s),Stage (m)\n0,1\n4,2\n")
+    assert work.run(case).summary["case"]["boundaries"][0]["value"] == [[1, 0], [2, 4]]
+    work.write("rating.csv", "Stage (ft),Flow (cfs)\n1,0\n2,4\n")
+    assert_mentions(work.refusal(case), "rating.csv:1", "ft")
+
+
 def test_a_rating_in_the_wrong_order_is_refused(work):
     case = Channel().case(outlet={"type": "rating", "value": [[10, 5], [11, 2]]})
     assert_mentions(work.refusal(case), "out of order", "level first")

@@ -110,6 +110,8 @@ def test_a_table_may_hold_many_outlines(work):
     table = work.write("houses.csv", "\n".join(["building,x_m,y_m", *rows]))
     results = work.run(basin(), {"domain.edits": [{"shapes": table, "raise": 2}]})
     assert results.fields["bed"].sum() == 2 * (6 + 15)
+    work.write(table, "\n".join(["building,x_m,y_m", *rows, "shed,5,5"]))
+    assert_mentions(work.refusal(basin(), {"domain.mask": table}), "houses.csv:10", "shed")
 
 
 def test_cell_size_averages_the_bed(work):

@@ -137,6 +137,7 @@ std::vector<WeirFace> find_weir_faces(const Case& flood, const Box& window, cons
     });
   }
   std::vector<WeirFace> faces;
+  faces.reserve(found.size());
   for (const auto& [key, face] : found) faces.push_back(face);
   return faces;
 }

@@ -1,5 +1,8 @@
 // Tables of two numbers that are no series: the values of classes, and rating curves.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
 
 #include "freshet/base/error.hpp"
 #include "freshet/base/text.hpp"
@@ -14,11 +17,26 @@ struct NumberPair {
   std::string place;
 };
 
+/// Headings tell which column is the first of a pair. Without any, it is the left one.
+bool is_reversed(const TableRow& headings, const std::vector<std::size_t>& columns) {
+  const auto is_headed = [&](std::size_t column, const std::set<std::string>& known) {
+    return std::ranges::any_of(headings.words(columns[column]), [&](const auto& word) { return known.contains(word); });
+  };
+  const std::set<std::string> first{"level", "stage", "elevation", "height", "head", "h", "wse", "class", "code"};
+  const std::set<std::string> second{"discharge", "flow", "q", "m3/s", "manning", "n"};
+  for (const std::size_t column : columns) {
+    if (!headings.names_foreign_unit(column)) continue;
+    throw InputError(headings.place, fmt::format("{} is not in SI units", in_quotes(headings.text(column))),
+                     "Convert the column to m or m3/s, and change its heading.");
+  }
+  return (is_headed(1, first) && !is_headed(0, first)) || (is_headed(0, second) && !is_headed(1, second));
+}
+
 /// The two columns that hold numbers. Others, such as the names of classes, are passed over.
 std::vector<NumberPair> pairs_in_table(const std::filesystem::path& file, const char* meaning) {
   std::vector<NumberPair> pairs;
   std::vector<std::size_t> columns;
-  const TableRow* header = nullptr;
+  std::vector<const TableRow*> headings;
   const std::vector<TableRow> table = read_table(file);
   for (const TableRow& row : table) {
     std::vector<std::size_t> numbers;
@@ -26,16 +44,21 @@ std::vector<NumberPair> pairs_in_table(const std::filesystem::path& file, const 
       if (row.holds_number(n)) numbers.push_back(n);
     }
     if (columns.empty() && numbers.empty()) {
-      header = &row;
+      headings.push_back(&row);
       continue;
     }
-    if (header != nullptr && header->cells.size() > 1) row.require_no_wider_than(*header);
+    if (!headings.empty() && headings.back()->cells.size() > 1) row.require_no_wider_than(*headings.back());
     if (columns.empty()) columns = numbers;
     if (columns.size() != 2 || numbers.size() > 2) {
-      throw InputError(row.place, fmt::format("the numbers in this row come to {}", numbers.size()),
+      throw InputError(row.place,
+                       fmt::format("{} is not two numbers", in_quotes(fmt::format("{}", fmt::join(row.cells, ", ")))),
                        fmt::format("Give two: {}.", meaning));
     }
     pairs.push_back({row.number(columns[0]), row.number(columns[1]), row.place});
+  }
+  const auto reverses = [&](const TableRow* row) { return row->cells.size() > 1 && is_reversed(*row, columns); };
+  if (!pairs.empty() && std::ranges::count_if(headings, reverses) > 0) {
+    for (NumberPair& pair : pairs) std::swap(pair.first, pair.second);
   }
   return pairs;
 }

@@ -67,8 +67,10 @@ void require_own_names(const std::vector<Item>& items, const char* kind) {
   }
 }
 
-/// The runs of rows that share a label, if each has at least `fewest`. Otherwise all the rows are one part.
-std::vector<Feature> parts_by_label(const std::vector<Gauge>& rows, FeatureKind kind, std::size_t fewest) {
+/// The runs of rows that share a label, if each has at least `fewest`. Otherwise all the rows are one part,
+/// unless labels `must_group` and some do.
+std::vector<Feature> parts_by_label(const std::vector<Gauge>& rows, FeatureKind kind, std::size_t fewest,
+                                    bool must_group) {
   std::vector<Feature> parts;
   Points all;
   for (const Gauge& row : rows) {
@@ -76,8 +78,15 @@ std::vector<Feature> parts_by_label(const std::vector<Gauge>& rows, FeatureKind 
     parts.back().points.push_back(row.at);
     all.push_back(row.at);
   }
-  const bool are_parts = std::ranges::all_of(parts, [&](const Feature& part) { return part.points.size() >= fewest; });
-  return are_parts ? parts : std::vector<Feature>{{kind, "", all}};
+  const auto is_short = [&](const Feature& part) { return part.points.size() < fewest; };
+  const auto stray = std::ranges::find_if(parts, is_short);
+  if (stray == parts.end()) return parts;
+  if (must_group && !std::ranges::all_of(parts, is_short)) {
+    throw InputError(std::ranges::find(rows, stray->name, &Gauge::name)->place,
+                     fmt::format("the shape {} has fewer than {} points", in_quotes(stray->name), fewest),
+                     "Complete it, or remove its rows.");
+  }
+  return {{kind, "", all}};
 }
 
 std::string sign_of_several_outlines(const Points& polygon) {
@@ -105,7 +114,7 @@ constexpr std::array<const char*, 3> kind_names{"points", "lines", "polygons"};
 
 /// A list or a table is taken to be of that kind. A GIS file knows its own.
 std::vector<Feature> read_parts(const YamlValue& entry, const std::optional<ShapeFile>& file, FeatureKind kind,
-                                Case& flood, std::size_t most = limits::outline_points) {
+                                Case& flood, bool must_group = true, std::size_t most = limits::outline_points) {
   if (file && is_gis_file(file->path)) return features_in(*file, entry, flood);
   if (file && !(file->layer + file->where).empty())
     entry.fail("a table has no layers and takes no condition", "Remove those keys, or give a GIS file.");
@@ -117,7 +126,7 @@ std::vector<Feature> read_parts(const YamlValue& entry, const std::optional<Shap
   const std::size_t fewest = fewest_points.at(static_cast<int>(kind));
   if (rows.size() < fewest)
     entry.expected(fmt::format("at least {} points, as a list of [x, y] or a CSV file with x_m and y_m", fewest));
-  return parts_by_label(rows, kind, kind == FeatureKind::point ? rows.size() : fewest);
+  return parts_by_label(rows, kind, kind == FeatureKind::point ? rows.size() : fewest, must_group);
 }
 
 /// The outline of a polygon may serve as a line.
@@ -163,7 +172,7 @@ std::vector<Gauge> gauges_from_file(const ShapeFile& file, const YamlValue& entr
 
 Points read_points(const YamlValue& entry, std::size_t most, Case& flood) {
   constexpr FeatureKind kind = FeatureKind::point;
-  return all_points_of(parts_of_kind(read_parts(entry, shape_file_of(entry), kind, flood, most), kind, entry));
+  return all_points_of(parts_of_kind(read_parts(entry, shape_file_of(entry), kind, flood, false, most), kind, entry));
 }
 
 Shapes read_area(const YamlValue& entry, Case& flood) { return read_shapes(entry, FeatureKind::area, flood); }
@@ -171,7 +180,7 @@ Shapes read_line(const YamlValue& entry, Case& flood) { return read_shapes(entry
 
 Shapes read_polygon(const YamlValue& entry, Case& flood) {
   if (!is_one_shape(entry)) return read_area(entry, flood);
-  const std::vector<Feature> parts = read_parts(entry, shape_file_of(entry), FeatureKind::area, flood);
+  const std::vector<Feature> parts = read_parts(entry, shape_file_of(entry), FeatureKind::area, flood, false);
   Points polygon = all_points_of(parts);
   const std::string sign =
       parts.size() > 1 ? fmt::format("its points have {} labels", parts.size()) : sign_of_several_outlines(polygon);
@@ -215,8 +224,12 @@ std::vector<Line> read_lines(const YamlValue& entry, Case& flood) {
   std::vector<Line> lines;
   for (const YamlValue& item : entry.items()) {
     item.allow_keys({"name", "points"});
-    const Shapes line = read_line(item["points"], flood);
-    lines.push_back({item["name"].text(), is_one_shape(item["points"]) ? Shapes(Points(line)) : line, item.place()});
+    const YamlValue points = item["points"];
+    const Shapes line =
+        is_one_shape(points)
+            ? Shapes(all_points_of(read_parts(points, shape_file_of(points), FeatureKind::line, flood, false)))
+            : read_line(points, flood);
+    lines.push_back({item["name"].text(), line, item.place()});
   }
   require_own_names(lines, "line");
   return lines;

@@ -141,14 +141,11 @@ double seconds_per_unit(Rows headings, std::size_t column) {
 }
 
 void warn_of_foreign_units(Rows headings, std::size_t column, bool are_depths, std::vector<std::string>& warnings) {
-  static const std::set<std::string> foreign{"ft",     "feet",   "cm",    "cfs",  "ft3/s",  "l/s",  "m3/h",
-                                             "m3/d",   "in/h",   "in/hr", "inch", "inches", "mm/s", "mm/d",
-                                             "mm/day", "mm/min", "km/h",  "mph",  "knots"};
   const std::set<std::string> unfit =
       are_depths ? std::set<std::string>{"mm/h", "mm/hr", "m", "in"} : std::set<std::string>{"mm"};
   for (const TableRow& row : headings) {
     const auto words = row.words(column);
-    if (words.empty() || !(foreign.contains(words.back()) || unfit.contains(words.back()))) continue;
+    if (words.empty() || !(row.names_foreign_unit(column) || unfit.contains(words.back()))) continue;
     warnings.push_back(
         fmt::format("{}: the values are headed {}, but are taken to be in {}.", row.place, in_quotes(row.text(column)),
                     are_depths ? "mm" : "m, m3/s, m/s or, for rain, mm/h. Millimetres of rain go in rain.depth"));

@@ -7,6 +7,7 @@
 #include <cctype>
 #include <cmath>
 #include <iterator>
+#include <set>
 #include <sstream>
 
 #include "freshet/base/error.hpp"
@@ -136,6 +137,14 @@ std::vector<std::string> TableRow::words(std::size_t column) const {
       ' ');
   std::istringstream stream(heading);
   return {std::istream_iterator<std::string>(stream), {}};
+}
+
+bool TableRow::names_foreign_unit(std::size_t column) const {
+  static const std::set<std::string> foreign{"ft",     "feet",   "cm",    "cfs",  "ft3/s",  "l/s",  "m3/h",
+                                             "m3/d",   "in/h",   "in/hr", "inch", "inches", "mm/s", "mm/d",
+                                             "mm/day", "mm/min", "km/h",  "mph",  "knots"};
+  const std::vector<std::string> all = words(column);
+  return !all.empty() && foreign.contains(all.back());
 }
 
 bool TableRow::holds_number(std::size_t column) const {

@@ -25,6 +25,8 @@ struct TableRow {
   [[nodiscard]] std::string text(std::size_t column) const;
   /// The words of a heading, in lower case: `Time (min)` and `time_min` both give `time` and `min`.
   [[nodiscard]] std::vector<std::string> words(std::size_t column) const;
+  /// Whether a heading ends in a unit, such as `ft`, that no value of a case is in.
+  [[nodiscard]] bool names_foreign_unit(std::size_t column) const;
   [[nodiscard]] bool holds_number(std::size_t column) const;
   /// Throws unless the cell holds a finite number that can be read in only one way.
   [[nodiscard]] double number(std::size_t column) const;

@@ -37,7 +37,7 @@ KOKKOS_FORCEINLINE_FUNCTION void gemm(int n, Matrices<Real> a, Matrices<Real> b,
   int fetched = device_is_host ? 0 : n * n;
   const auto fetch_line = [&]() FRESHET_INLINE {
     a.prefetch_next(0, fetched), b.prefetch_next(0, fetched), c.prefetch_next(0, fetched);
-    fetched += 64 / simd_bytes;
+    return 64 / simd_bytes;
   };
   for (int first_row = 0; first_row < n; first_row += rows) {
     for (int first_column = 0; first_column < n; first_column += block) {
@@ -50,10 +50,10 @@ KOKKOS_FORCEINLINE_FUNCTION void gemm(int n, Matrices<Real> a, Matrices<Real> b,
       // The next matrices arrive a line at a time among the sums, so that memory and arithmetic overlap.
       const int fetch_until = smaller(fetched + rows * block, n * n);
       for (int k = 0; k < n; ++k) {
-        if (fetched < fetch_until) fetch_line();
+        if (fetched < fetch_until) fetched += fetch_line();
         each_sum([&](int i, int j, Pack<Real>& sum) FRESHET_INLINE { sum = multiply_add(a(i, k), b(k, j), sum); });
       }
-      while (fetched < fetch_until) fetch_line();
+      while (fetched < fetch_until) fetched += fetch_line();
       each_sum([&](int i, int j, const Pack<Real>& sum) FRESHET_INLINE { c.set(i, j, sum); });
     }
   }
