@@ -121,6 +121,21 @@ def test_cell_size_averages_the_bed(work):
     assert results.fields["bed"] == exactly(fine.reshape(2, 4, 3, 4).mean(axis=(1, 3)))
 
 
+def test_the_resolved_case_reruns(work, save):
+    cover = {"raster": work.write_grid("cover.asc", np.full((16, 20), 7), 1, (WEST, SOUTH)), "classes": {7: 0.02}}
+    domain = {
+        "bed": work.write_grid("bed.asc", np.random.default_rng(2).uniform(0, 1, (16, 20)), 1, (WEST, SOUTH)),
+        "cell_size": 2,
+        "crs": UTM,
+        "mask": save("mask.gpkg", {"land": FRAME_AND_ISLAND}, 4326),
+        "edits": [{"shapes": [[WEST, SOUTH], [WEST + 9, SOUTH + 7]], "raise": 1}],
+    }
+    case = {"domain": domain, "friction": {"coefficient": cover | {"resample": "average", "scale": 2}}}
+    earlier = work.run(case, {"initial.depth": 1, "time.end": 1})
+    first = work.run(case, {"initial.from": str(earlier.folder / "fields.h5"), "time.end": 1})
+    work.run(first.summary["case"], ranks=2).assert_same_bits(first)
+
+
 def test_geojson_in_metres_is_taken_as_it_is_with_a_warning(work, all_readers):
     ring = rectangle(WEST, SOUTH, WEST + 5, SOUTH + 4)
     work.write("lot.geojson", json.dumps({"type": "Polygon", "coordinates": [[*ring, ring[0]]]}))

@@ -289,6 +289,14 @@ def test_ranks_knobs_and_restarts_change_no_bit(work, changes):
     resumed.assert_same_fields(whole, ["max_level", "max_hazard", "peak_time", "duration"])
 
 
+def test_a_move_carries_the_structures_and_the_resolved_case_reruns(work):
+    whole = work.run(town())
+    moved = work.run(town(), {"parallel": {"ranks": [3, 1], "balance_every": 25}}, ranks=3)
+    moved.assert_same_bits(whole)
+    assert moved.summary["balance"]["moves"] > 0
+    work.run(whole.summary["case"]).assert_same_bits(whole)
+
+
 @pytest.mark.parametrize(
     ("structure", "cause"),
     [

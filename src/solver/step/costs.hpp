@@ -35,9 +35,9 @@ struct Costs {
     sources = sources + Maxima<double>::cost_of_extras(flood);
 
     const auto tracers = static_cast<double>(flood.tracers.size());
-    advection = (arrays(2) + Cost{0, order == 1 ? 66.0 : 380.0}) * tracers;
+    advection = (arrays(2) + Cost{0, order == 1 ? 35.0 : 190.0}) * tracers;
     if (flood.infiltration) sources = sources + Cost{2 * sizeof(double), 3} * tracers;
-    diffusion = arrays(1) + (arrays(2) + Cost{0, 52}) * tracers;
+    diffusion = arrays(1) + (arrays(2) + Cost{0, 30}) * tracers;
   }
 
   /// Reading or writing that many arrays.
