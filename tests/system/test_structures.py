@@ -85,7 +85,7 @@ def test_a_drowned_weir_follows_villemonte(work, outlet, tail):
 
 @pytest.mark.parametrize("numerics", SWEPT_SCHEMES)
 def test_a_weir_under_the_ground_changes_nothing(work, numerics):
-    case = two_ponds(2, 0.5, [], 20, wall=0, scheme=numerics)
+    case = two_ponds(2, 0.5, [], 20, wall="0.6 * sin(y)", scheme=numerics)
     work.run(case, {"structures": [LEVEE | {"crest": -1}]}).assert_same_fields(work.run(case), ["depth"])
 
 

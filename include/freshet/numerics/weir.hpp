@@ -43,8 +43,9 @@ KOKKOS_FORCEINLINE_FUNCTION Overflow<Real> overflow_of(Real h_left, Real h_right
   const Real upstream = larger(left >= right ? h_left : Real(0), right >= left ? h_right : Real(0));
   const Real drowned = (tail / larger(larger(h_left, h_right), dry_depth<Real>) - Real(0.75)) * 5;
   const Real low = (head / larger(upstream, trace_depth<Real>) - Real(0.95)) * 25;
+  const Real absent = larger(above_left, above_right) > 0 ? Real(0) : Real(1);
   return {left > right ? discharge : -discharge, celerity(head * Real(2.0 / 3)),
-          clamped(larger(drowned, low), Real(0), Real(1))};
+          clamped(larger(drowned, low), absent, Real(1))};
 }
 
 }  // namespace freshet

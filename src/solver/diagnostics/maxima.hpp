@@ -61,9 +61,8 @@ struct Maxima {
 
   /// Everything, for a cell that has changed in no time.
   KOKKOS_FUNCTION void record_change(Offset k, Conserved<Real> cell, InverseDepth<Real> inverse, Real time) const {
-    if (has_extras)
-      record_extras(
-          k, {0, 1}, [&](int /*only*/) FRESHET_INLINE { return cell; }, time, 0);
+    const auto only = [&](int /*n*/) FRESHET_INLINE { return cell; };
+    if (has_extras) record_extras(k, {0, 1}, only, time, 0);
     if (are_kept()) record(k, cell, inverse, time);
   }
 
