@@ -165,8 +165,11 @@ class Recorder::Files {
   void open_fields(bool restarted) {
     const std::filesystem::path path = folder_ / result::fields;
     world_.on_root([&] {
-      std::error_code ignored;  // It may be there already, and not every file system has links.
-      std::filesystem::create_symlink(result::fields, folder_ / result::fields_for_gis, ignored);
+      const std::filesystem::path link = folder_ / result::fields_for_gis;
+      std::error_code error;  // Otherwise ignored, as not every file system has links.
+      std::filesystem::create_symlink(result::fields, link, error);
+      if (error == std::errc::file_exists && !std::filesystem::is_symlink(link))
+        warnings.push_back(fmt::format("{} is no link, so it will not show this run. Remove it first.", link.string()));
     });
     const auto kept =
         restarted ? frames_to_keep<FieldsFile>(result::fields, result::damaged_fields, frames_) : std::nullopt;

@@ -18,11 +18,10 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The checkpoint comes first, so that it never outlives its series.
-constexpr std::array our_files{result::checkpoint, result::summary,        result::timers,
-                               result::fields,     result::damaged_fields, result::xdmf,
-                               result::budget,     result::gauges,         result::lines,
-                               result::trace,      result::particles,      result::damaged_particles,
-                               result::boundaries, result::structures,     result::fields_for_gis};
+constexpr std::array our_files{result::checkpoint,     result::summary,   result::timers,    result::fields,
+                               result::damaged_fields, result::xdmf,      result::budget,    result::gauges,
+                               result::lines,          result::trace,     result::particles, result::damaged_particles,
+                               result::boundaries,     result::structures};
 
 bool is_there(const fs::path& file) {
   std::error_code ignored;
@@ -33,18 +32,13 @@ bool is_there(const fs::path& file) {
   throw InputError(folder.string(), "the results folder cannot be written: " + reason, "Choose another with --out.");
 }
 
-[[noreturn]] void refuse_to_replace(const fs::path& file) {
-  throw InputError(file.string(), "this is not a result of Freshet, but one would replace it",
-                   "Choose another folder with --out.");
-}
-
 /// A list of gauges is often called gauges.csv too.
 void require_no_input_in_the_way(const fs::path& folder) {
-  if (const fs::path link = folder / result::fields_for_gis; is_there(link) && !fs::is_symlink(link))
-    refuse_to_replace(link);
   for (const char* name : {result::gauges, result::lines, result::boundaries, result::structures}) {
-    if (std::string header; std::getline(std::ifstream(folder / name), header) && !header.starts_with("time_s,"))
-      refuse_to_replace(folder / name);
+    if (std::string header; std::getline(std::ifstream(folder / name), header) && !header.starts_with("time_s,")) {
+      throw InputError((folder / name).string(), "this is not a result of Freshet, but one would replace it",
+                       "Choose another folder with --out.");
+    }
   }
 }
 
@@ -84,6 +78,8 @@ void claim_results_folder(const fs::path& folder, EarlierResults earlier) {
   check_results_folder(folder, earlier);
   if (!std::ofstream(detail::temporary_for(folder / result::summary))) refuse_unwritable(folder, last_system_error());
 
+  // A file of that name that is no link is the user's.
+  if (fs::is_symlink(folder / result::fields_for_gis)) fs::remove(folder / result::fields_for_gis, error);
   for (const std::string_view name : our_files) {
     const bool is_continued = earlier == EarlierResults::restart && name != result::summary && name != result::timers;
     if (!is_continued) fs::remove(folder / name, error);

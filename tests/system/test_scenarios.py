@@ -160,7 +160,8 @@ def test_a_file_of_the_users_is_not_taken_for_the_link(work):
     out = work.new_folder()
     out.mkdir()
     (out / "fields.nc").write_text("mine")
-    assert "not a result" in work.refusal(dam_break(), out=out, flags=["--overwrite"])
+    assert "fields.nc is no link" in work.run(dam_break(), out=out, flags=["--overwrite"]).log
+    assert (out / "fields.nc").read_text() == "mine"
 
 
 def test_a_hydrograph_adds_up_to_the_budget_and_has_dates(work):
