@@ -10,7 +10,7 @@ import yaml
 
 from conftest import REPOSITORY
 
-from .results import FRAMES, MAXIMA, SERIES_FILES
+from .results import FRAMES, MAXIMA
 from .workspace import warnings_in
 
 RELEASE = REPOSITORY / "tests/compatibility/release_0_1"
@@ -28,8 +28,9 @@ def datasets(path):
 def continued(work, name, changes, **options):
     out = shutil.copytree(RELEASE / name, work.new_folder())
     results = work.restart(CASE, SCHEMES[name] | changes, out=out, **options)
-    (warning,) = warnings_in(results.log)
-    assert "kept no budget of its tracers" in warning
+    of_tracers, of_hydrographs = warnings_in(results.log)
+    assert "kept no budget of its tracers" in of_tracers
+    assert "boundaries.csv has nothing from before" in of_hydrographs
     return results
 
 
@@ -58,7 +59,7 @@ def test_a_run_goes_on_and_keeps_its_earlier_results(work, name):
         assert (results.fields[variable] >= fields[variable]).all()
     for variable in ("x", "y", "state"):
         np.testing.assert_array_equal(results.particles[variable][:3], particles[variable])
-    for file in SERIES_FILES:
+    for file in ("budget.csv", "gauges.csv", "lines.csv"):
         before, after = (np.loadtxt(folder / file, str, delimiter=",") for folder in (RELEASE / name, results.folder))
         np.testing.assert_array_equal(after[: len(before), : before.shape[1]], before)
     assert results.net("river") == pytest.approx(2 * 20)
