@@ -21,7 +21,8 @@ def results(module_work):
 
 def test_files_and_their_headers(results):
     files = contents(results.folder)
-    assert files.keys() == ALWAYS_WRITTEN | {"fields.h5", "fields.xdmf", "lines.csv", "particles.h5"}
+    fields = {"fields.h5", "fields.nc", "fields.xdmf"}
+    assert files.keys() == ALWAYS_WRITTEN | fields | {"lines.csv", "boundaries.csv", "particles.h5"}
     of_tracers = b"stain_concentration,salt_concentration\n"
     assert files["gauges.csv"].startswith(b"time_s,gauge,depth_m,level_m,u_m_s,v_m_s," + of_tracers)
     assert files["lines.csv"].startswith(b"time_s,line,discharge_m3_s\n")

@@ -80,7 +80,7 @@ def compare(work, reference):
 @pytest.mark.parametrize("forcing", FORCINGS)
 def test_every_part_of_the_case_is_at_work(reference, forcing):
     results = reference(forcing, **DEFAULT_SCHEME)
-    last_row = results.table("budget").iloc[-1].drop(["error_m3", "east_wall_net_m3"])
+    last_row = results.table("budget").iloc[-1].filter(regex="_").drop(["error_m3", "east_wall_net_m3"])
     assert len(last_row) == 6 + 11 + 4 * len(results.summary["case"].get("tracers", []))
     assert (last_row != 0).all()
     assert results.line("bent").abs().max() > 0
