@@ -245,6 +245,17 @@ def test_the_cure_for_a_layout_gives_the_same_ground(work, how):
     np.testing.assert_allclose(work.run(on(cured)).fields["bed"], GROUND)
 
 
+def test_the_cure_for_a_picture_with_no_place_gives_the_same_ground(work):
+    picture = gdal.GetDriverByName("MEM").Create("", COLUMNS, ROWS, 1, gdal.GDT_Float64)
+    picture.GetRasterBand(1).WriteArray(GROUND[::-1])
+    gdal.Translate(str(work.folder / "my picture.tif"), picture)
+    corners = f"{WEST} {SOUTH + SIZE * ROWS} {WEST + SIZE * COLUMNS} {SOUTH}"
+    cure = work.refusal(on("my picture.tif")).replace("WEST NORTH EAST SOUTH", corners)
+    fields = work.run(on(run_cure(cure, work.folder))).fields
+    for name, expected in {"bed": GROUND, "x": X, "y": Y}.items():
+        np.testing.assert_allclose(fields[name], expected)
+
+
 def test_a_field_with_the_same_numbers_in_another_zone_is_refused(work):
     depth = geotiff(work, GROUND, "EPSG:26917", name="depth.tif")
     assert_mentions(work.refusal(on(geotiff(work, GROUND), initial={"depth": depth})), "another CRS")

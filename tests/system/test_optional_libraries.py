@@ -1,6 +1,7 @@
 """What a library would do is either done, or refused with the name of the CMake option that brings the library in."""
 
 import re
+import subprocess
 
 import numpy as np
 import pytest
@@ -30,6 +31,17 @@ def test_rain_is_read_or_refused_with_the_option(work, library, contents):
         assert work.run(case).depth == pytest.approx(0.001)
     else:
         assert_mentions(work.refusal(case), "rain.nc", f"-DFRESHET_WITH_{library.upper()}=ON")
+
+
+def test_the_cure_for_classic_netcdf_gives_the_same_rain(work):
+    if work.program.facts["netcdf"] == "on":
+        pytest.skip("this build needs no cure")
+    rain = {"x": [0], "y": [0], "time": [0], "form": "NETCDF3_CLASSIC", "units": "mm/h"}
+    write_netcdf_rain(work.folder / "my rain.nc", np.full((1, 1, 1), 36.0), **rain)
+    case = basin(rain={"grid": "my rain.nc", "resample": "nearest"}, time={"end": 100})
+    command, result = re.search(r"(nccopy .* (\w+\.nc))", work.refusal(case)).groups()
+    subprocess.run(command, shell=True, cwd=work.folder, check=True)
+    assert work.run(case, {"rain.grid": result}).depth == pytest.approx(0.001)
 
 
 @pytest.mark.parametrize(
