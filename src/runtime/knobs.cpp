@@ -21,7 +21,6 @@ struct EmptyKernel {
 namespace {
 
 constexpr int widest_simd = 16;  // floats in an AVX-512 register
-constexpr int default_host_batch = 256;
 constexpr int most_cells_in_tile = 1 << 24;
 
 int widest_strip(const Workload& work) {
@@ -99,7 +98,7 @@ Knobs choose_knobs(const KnobRequest& request, const Workload& workload) {
     const Index share_of_row =
         round_up(divide_rounding_up(knobs.tile.columns + 2 * workload.margin, knobs.team_size), widest_simd);
     knobs.vector_length =
-        request.vector_length.value_or(static_cast<int>(std::min<Index>(share_of_row, default_host_batch)));
+        request.vector_length.value_or(static_cast<int>(std::min<Index>(share_of_row, workload.host_batch)));
   } else {
     constexpr int lanes = 128;
     knobs.vector_length = request.vector_length.value_or(TeamPolicy<>::vector_length_max());

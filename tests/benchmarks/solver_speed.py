@@ -93,6 +93,7 @@ ROWS = [
     Row("surge", "", "speed_surge", ranks=2, steps=2000, beside="surge-cut-once"),
     Row("tenfold", "domain.cells=[6476,6476]", steps=6),
     Row("channel", "domain.cells=[8,65536]"),
+    Row("channel-along-x", "domain.cells=[65536,8]"),
     Row("small", "domain.cells=[256,256]", steps=1000),
     Row("small-2-ranks", "domain.cells=[256,256]", ranks=2, steps=1000, beside="small"),
 ]

@@ -19,15 +19,15 @@ class Mixture {
     const Real depth = larger(layer, Real(0));
     depth_ += depth;
     excess_ = fma(depth, concentration - base_, excess_);
-    least_ = smaller(layer > 0 ? concentration : least_, least_);
-    most_ = larger(layer > 0 ? concentration : most_, most_);
+    least_ = smaller(layer > 0 ? concentration : unbounded, least_);
+    most_ = larger(layer > 0 ? concentration : -unbounded, most_);
   }
 
   /// Adds an amount without any water. It stems from concentrations within `room` of `centre`.
   KOKKOS_FORCEINLINE_FUNCTION void shift(Real amount, Real centre, Real room) {
     excess_ += amount;
-    least_ = smaller(amount != 0 ? centre - room : least_, least_);
-    most_ = larger(amount != 0 ? centre + room : most_, most_);
+    least_ = smaller(amount != 0 ? centre - room : unbounded, least_);
+    most_ = larger(amount != 0 ? centre + room : -unbounded, most_);
   }
 
   /// Of the cell, once it is `depth` deep. A dry one has 0, and so has the far tail of a plume, or it would be
@@ -36,7 +36,7 @@ class Mixture {
     constexpr Real negligible = sizeof(Real) == 8 ? Real(1e-100) : Real(1e-20);
     // The bounds catch only rounding.
     const Real mean = clamped(base_ + excess_ / (depth_ > 0 ? depth_ : Real(1)), least_, most_);
-    return smaller(depth, depth_) > 0 && fabs(mean) > negligible ? mean : Real(0);
+    return smaller(smaller(depth, depth_), fabs(mean) - negligible) > 0 ? mean : Real(0);
   }
 
  private:

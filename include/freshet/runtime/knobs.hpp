@@ -35,6 +35,8 @@ struct Workload {
   int margin = 0;
   /// The default, for a kernel that the usual ones do not suit.
   std::optional<TileShape> tile = {};
+  /// The default `vector_length` on a CPU, where rows are long enough.
+  int host_batch = 256;
 };
 
 /// On the host, rows of scratch lie a fixed distance apart, which limits the width of a marching tile.

@@ -52,8 +52,8 @@ struct March {
   }
 
   /// Also loads the row beyond them.
-  KOKKOS_INLINE_FUNCTION void solve_north_faces(const Strip<Real> strip, int j, Batch batch, int width,
-                                                bool& is_gentle) const {
+  KOKKOS_FORCEINLINE_FUNCTION void solve_north_faces(const Strip<Real> strip, int j, Batch batch, int width,
+                                                     bool& is_gentle) const {
     const Real* beds = &stage.bed(strip.start_of(j));
     const auto load_above = strip.loader(j + 1);
     if constexpr (device_is_host) {
@@ -76,7 +76,8 @@ struct March {
   }
 
   /// Face f is the east face of the strip's column f.
-  KOKKOS_INLINE_FUNCTION void solve_east_faces(const Strip<Real> strip, int j, Batch faces, bool& is_gentle) const {
+  KOKKOS_FORCEINLINE_FUNCTION void solve_east_faces(const Strip<Real> strip, int j, Batch faces,
+                                                    bool& is_gentle) const {
     const Real* beds = &stage.bed(strip.start_of(j));
     const Real grid_speed = stage.step().grid_speed;
     solve_batch<Scheme>(faces, is_gentle, [&](auto scheme, int f) FRESHET_INLINE {

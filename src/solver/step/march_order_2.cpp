@@ -52,7 +52,7 @@ struct MarchWithProfiles {
     }
   }
 
-  KOKKOS_INLINE_FUNCTION void find_profiles(const Rows strip, int j, Batch batch, bool& is_gentle) const {
+  KOKKOS_FORCEINLINE_FUNCTION void find_profiles(const Rows strip, int j, Batch batch, bool& is_gentle) const {
     const Real* beds = &stage.bed(strip.start_of(j));
     const int pitch = stage.layout.pitch;
     const StepSize<Real> step = stage.step();
@@ -67,7 +67,7 @@ struct MarchWithProfiles {
     });
   }
 
-  KOKKOS_INLINE_FUNCTION void solve_north_faces(const Rows strip, int j, Batch batch, bool& is_gentle) const {
+  KOKKOS_FORCEINLINE_FUNCTION void solve_north_faces(const Rows strip, int j, Batch batch, bool& is_gentle) const {
     const Real* beds = &stage.bed(strip.start_of(j));
     const int pitch = stage.layout.pitch;
     const Real grid_speed = stage.step().grid_speed;
@@ -81,7 +81,7 @@ struct MarchWithProfiles {
   }
 
   /// Face f is the east face of the strip's column f + 1.
-  KOKKOS_INLINE_FUNCTION void solve_east_faces(const Rows strip, int j, Batch faces, bool& is_gentle) const {
+  KOKKOS_FORCEINLINE_FUNCTION void solve_east_faces(const Rows strip, int j, Batch faces, bool& is_gentle) const {
     const Real* beds = &stage.bed(strip.start_of(j) + 1);
     const Real grid_speed = stage.step().grid_speed;
     solve_batch<Scheme>(faces, is_gentle, [&](auto scheme, int f) FRESHET_INLINE {

@@ -25,8 +25,9 @@ KOKKOS_FORCEINLINE_FUNCTION void solve_batch(Batch batch, bool& is_gentle, const
 
 /// Of row j, once its faces are in the strip. Returns the batch's fastest wave.
 template <bool may_have_tracers, class Real, int margin>
-[[nodiscard]] KOKKOS_INLINE_FUNCTION Real update_batch(const Stage<Real>& stage, const StripOfFaces<Real, margin> strip,
-                                                       int j, Batch batch) {
+[[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real update_batch(const Stage<Real>& stage,
+                                                            const StripOfFaces<Real, margin> strip, int j,
+                                                            Batch batch) {
   strip.after_row(j, batch).prefetch_the_rest();
   const StepSize<Real> step = stage.step();
   CellBatch<Real> cells(stage.layout, j, {strip.column_in_grid(batch.first), batch.count});
@@ -45,10 +46,13 @@ struct MarchStepper final : Stepper<Real> {
 
   MarchStepper(const StepperSetting& setting, const Box& region, const Costs& costs)
       : flux(setting.flood.scheme.flux),
-        kernel(this->kernels.emplace_back(
-            setting.timers, "solver", "step", setting.tuning.request_for("step"),
-            Workload{static_cast<int>(region.columns), static_cast<int>(region.rows), Rows::bytes_per_column, order},
-            costs.one_pass() + costs.shared_faces(tries_gentle_ground))) {
+        kernel(this->kernels.emplace_back(setting.timers, "solver", "step", setting.tuning.request_for("step"),
+                                          Workload{.columns = static_cast<int>(region.columns),
+                                                   .rows = static_cast<int>(region.rows),
+                                                   .scratch_per_column = Rows::bytes_per_column,
+                                                   .margin = order,
+                                                   .host_batch = marching_batch},
+                                          costs.one_pass() + costs.shared_faces(tries_gentle_ground))) {
     kernel.cover({region});
   }
 

@@ -8,8 +8,10 @@
 namespace freshet::detail {
 
 #ifdef __AVX512F__
+inline constexpr int marching_batch = 96;  // asks for few lines at once, which gains a tenth over 256 on a Zen 5
 inline constexpr int longest_batch_to_prefetch = widest_host_batch;
 #else
+inline constexpr int marching_batch = 256;
 inline constexpr int longest_batch_to_prefetch = 128;  // longer ones lose 8 % by it on a Zen 3
 #endif
 

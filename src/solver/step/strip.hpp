@@ -10,7 +10,8 @@ namespace freshet::detail {
 
 inline constexpr bool scratch_is_scarce = !device_is_host;
 
-/// The faces around one row of cells. Pass a strip by value, or loops that use it will not vectorise.
+/// The faces around one row of cells. Pass a strip by value, or loops that use it will not vectorise, and to functions
+/// that are always inlined, or each call waits for the copy.
 template <class Real, int margin_>
 class StripOfFaces {
   static constexpr bool keeps_spare = margin_ == 2;
