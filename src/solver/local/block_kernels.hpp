@@ -31,8 +31,9 @@ struct FindBlockWaves {
     const Offset pitch = stage.layout.pitch;
     const Real in_rows = team.max_over_batches<Real>({j - 1, i, rows + 2, columns}, [&](int row, Batch batch) {
       const Offset first = stage.layout.at(row, batch.first);
-      // For the next block but one.
-      NextRow<Real>(stage, row - 1, batch.first + 2 * Blocks::side, batch.count).prefetch_old_water(0);
+      const NextRow<Real> two_blocks_on(stage, row - 1, batch.first + 2 * Blocks::side, batch.count);
+      two_blocks_on.prefetch_old_water(0);
+      two_blocks_on.prefetch_bed(0);
       const int own_row = clamped(row, cells.first_row, cells.first_row + cells.rows - 1);
       const Real *rate = stage.rain.from(own_row, batch.first),
                  *bed = &stage.bed(stage.layout.at(own_row, batch.first));

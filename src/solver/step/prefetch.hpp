@@ -25,10 +25,11 @@ class NextRow {
   KOKKOS_FORCEINLINE_FUNCTION void prefetch_old_water(int rows_ahead) const {
     ask(j_ + rows_ahead, stage_.from.h.data(), stage_.from.hu.data(), stage_.from.hv.data());
   }
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_bed(int rows_ahead) const { ask(j_ + rows_ahead, stage_.bed.data()); }
   KOKKOS_FORCEINLINE_FUNCTION void prefetch_new_water() const { ask(j_, stage_.to.h.data(), stage_.to.hu.data()); }
   KOKKOS_FORCEINLINE_FUNCTION void prefetch_the_rest() const {
     ask(j_, stage_.to.hv.data());
-    ask(j_ + 2, stage_.bed.data());
+    prefetch_bed(2);
     const Maxima<Real>& maxima = stage_.maxima;
     if (maxima.are_kept()) ask(j_, maxima.depth.data(), maxima.speed_squared.data(), maxima.arrival.data());
     const TracerStage<Real>& tracers = stage_.tracers;
